@@ -1,5 +1,6 @@
 //! Books: the positions that an experiment's games start from.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use engine::{Game, WideBoard};
@@ -13,19 +14,30 @@ use crate::experiment::config::Plan;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Book {
     pub(crate) positions: Vec<WideBoard>,
+    /// Where each board first stands. Equal boards are one position, and so one observation.
+    numbers: HashMap<WideBoard, u64>,
 }
 
 impl Book {
+    pub(crate) fn new(positions: Vec<WideBoard>) -> Self {
+        let numbered = positions.iter().enumerate().map(|(number, &board)| (board, number as u64));
+        Self { numbers: numbered.rev().collect(), positions }
+    }
+
     pub(crate) fn read(file: &Path, plan: &Plan) -> Result<Self> {
-        let book = Self { positions: read_boards(file, plan.size, plan.largest_tile)? };
+        let book = Self::new(read_boards(file, plan.size, plan.largest_tile)?);
         book.check(plan).map_err(|error| error.at(file.display()))?;
         Ok(book)
     }
 
     /// The number of the position that a game starts from, and that position.
     pub(crate) fn start(&self, game: u64) -> (u64, WideBoard) {
-        let number = game % self.positions.len() as u64;
-        (number, self.positions[number as usize])
+        let board = self.positions[(game % self.positions.len() as u64) as usize];
+        (self.numbers[&board], board)
+    }
+
+    pub(crate) fn distinct_positions(&self) -> u64 {
+        self.numbers.len() as u64
     }
 
     /// It depends on the positions and their order, and not on how a file spells them.

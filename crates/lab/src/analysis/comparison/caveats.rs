@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::{Summary, Unit};
-use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
 use crate::base::text::human;
 
@@ -13,20 +12,17 @@ const FEW_GAMES: u64 = 30;
 pub(super) fn of(agents: &[Summary], metric: Metric) -> Vec<String> {
     let count = |is: &dyn Fn(&Summary) -> bool| agents.iter().filter(|it| is(it)).count() as u64;
     let mut notes = Vec::from_iter(other_games(agents));
-    if let seeded @ 1.. = count(&|agent| agent.unit == Unit::Seed) {
+    let mut overruns = agents.iter().filter_map(|agent| Some((agent.name(), agent.overrun()?)));
+    if let Some((name, (taken, budget))) = overruns.next() {
+        let [taken, budget] = [taken, budget].map(human::nanoseconds);
+        let others = match overruns.count() as u64 {
+            0 => String::new(),
+            count => format!(", and {} overran too", human::counted(count, "other agent")),
+        };
         notes.push(format!(
-            "Seeds differ by more than the noise of their games, so for {} the intervals and \
-             tests count seeds, not games.",
-            human::counted(seeded, "agent")
+            "{name} took {taken} of a {budget} budget{others}. An agent that overruns by more than \
+             a tenth gets no verdict at equal time. Use an idle machine, or a longer budget."
         ));
-    }
-    if count(&|agent| agent.unit != Unit::Seed && has_several_seeds(agent)) > 0 {
-        notes.push("Games with different seeds are pooled under one agent's name.".into());
-    }
-    if count(&|agent| agent.unit == Unit::Position) > 0 {
-        let is_paired = count(&|agent| agent.contrast.is_some_and(|it| it.is_paired)) > 0;
-        let tests = if is_paired { ", and tests are paired by position" } else { "" };
-        notes.push(format!("Intervals count start positions, not games{tests}."));
     }
     if count(&|agent| agent.agent.stop.is_some()) > 0 {
         notes.push(
@@ -62,9 +58,4 @@ fn other_games(agents: &[Summary]) -> Option<String> {
     let rule = known.find_map(|conditions| conditions.differing_rule(first?));
     let rule = if sizes.len() > 1 { "board size" } else { rule? };
     Some(format!("The {rule}s differ, so the agents did not play the same game."))
-}
-
-fn has_several_seeds(agent: &Summary) -> bool {
-    let first = agent.rows.values(Measure::Seed).next();
-    !agent.agent.is_pooled && agent.rows.values(Measure::Seed).any(|seed| Some(seed) != first)
 }

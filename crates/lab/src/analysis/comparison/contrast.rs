@@ -1,8 +1,9 @@
 //! Testing agents against their baselines, as one family of tests.
 
 use super::{Summary, Unit};
+use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
-use crate::base::stats::{ALPHA, Confidence, Difference, holm};
+use crate::base::stats::{ALPHA, Confidence, Difference, Keyed, Observations, Sample, holm};
 
 /// How an agent stands against another, as one of a family of tests.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +14,9 @@ pub(crate) struct Contrast {
     pub(crate) difference: Difference,
     /// What the test counts.
     pub(crate) unit: Unit,
-    pub(crate) is_paired: bool,
+    /// Whether the two were to take equal times, and one took over a tenth more. There is then no
+    /// p-value and no verdict.
+    pub(crate) is_overrun: bool,
     /// Whether it allows for a run that could stop early.
     pub(crate) is_sequential: bool,
     /// That one game of the agent's is better than one of the other's. A tie counts half.
@@ -61,9 +64,9 @@ impl Contrast {
         metric: Metric,
     ) -> Vec<(usize, Self)> {
         let test = |&(index, baseline): &(usize, usize)| {
-            (index, Self::test(&agents[index], baseline, agents, metric, pairs.len()))
+            Some((index, Self::test(&agents[index], baseline, agents, metric, pairs.len())?))
         };
-        let mut tests = Vec::from_iter(pairs.iter().map(test));
+        let mut tests = Vec::from_iter(pairs.iter().filter_map(test));
         let p_value = |(_, test): &(usize, Self)| test.difference.p_value.unwrap_or(1.0);
         let by_holm = holm(&Vec::from_iter(tests.iter().map(p_value)));
         // Holm's method charges nothing for the tests that are already settled.
@@ -74,7 +77,7 @@ impl Contrast {
             if test.corrected_p_value.is_some_and(|p| p < ALPHA) {
                 let is_better = difference.estimate.value * metric.sign() > 0.0;
                 test.verdict = if is_better { Verdict::Better } else { Verdict::Worse };
-            } else if !test.is_sequential {
+            } else if !test.is_sequential && !test.is_overrun {
                 test.units_to_settle = difference.size_to_settle(open_tests);
             }
         }
@@ -82,7 +85,13 @@ impl Contrast {
     }
 
     /// One of `tests`, with no verdict yet.
-    fn test(own: &Summary, baseline: usize, all: &[Summary], metric: Metric, tests: usize) -> Self {
+    fn test(
+        own: &Summary,
+        baseline: usize,
+        all: &[Summary],
+        metric: Metric,
+        tests: usize,
+    ) -> Option<Self> {
         let base = &all[baseline];
         let (a, b) = (&own.agent, &base.agent);
         let stop = a.stop.as_ref().or(b.stop.as_ref());
@@ -90,48 +99,50 @@ impl Contrast {
         // A run judged the two on the games that both had, although one may have played on.
         let is_one_run = a.origin.input == b.origin.input && !a.is_pooled && !b.is_pooled;
         let games = if stop.is_some() && is_one_run { common_games as usize } else { usize::MAX };
-        let values = |side: &'_ Summary| {
-            Vec::from_iter(side.values(metric).take_while(|&(game, _)| game < games)).into_iter()
-        };
-        let [own_units, base_units] = [own, base].map(|side| {
-            let is_cut = side.rows.count() > games;
-            let cut = is_cut.then(|| side.unit.moments(&side.rows, values(side))).flatten();
-            cut.unwrap_or(side.units(metric))
+        let unit = own.unit.max(base.unit);
+        let values = [own, base].map(|side| {
+            // Against several trainings, a single one is a single observation.
+            let is_trained = unit == Unit::Seed && side.rows.has(Measure::Training);
+            let unit = if is_trained { unit } else { side.unit };
+            let played = side.values(metric).take_while(|&(game, _)| game < games);
+            Vec::from_iter(played.map(|(game, value)| (unit.key(&side.rows, game), value)))
         });
+        let observe = |values: &[Keyed]| Observations::of(values.iter().copied());
+        let (own_units, base_units) = (observe(&values[0])?, observe(&values[1])?);
 
-        let books = a.conditions.as_ref().zip(b.conditions.as_ref());
-        let is_one_book = [own.unit, base.unit] == [Unit::Position; 2]
-            && books.is_none_or(|(a, b)| a.book == b.book);
-        let positions = |side: &Summary| side.unit.groups(&side.rows, values(side));
-        let pairs = is_one_book.then(|| positions(own).minus(&positions(base))).flatten();
-        // Pairs that leave out most of the positions would tell less than no pairs.
-        let pairs = pairs.filter(|pairs| 2 * pairs.count > own_units.count.min(base_units.count));
-
-        let mut difference =
-            pairs.map_or_else(|| Difference::between(own_units, base_units), Difference::paired);
+        let mut difference = own_units.minus(&base_units);
         if metric == Metric::Success || stop.is_some() {
             difference = difference.or_by_signs();
         }
         let comparisons = stop.map(|stop| stop.comparisons.max(tests));
         if let Some(comparisons) = comparisons {
-            let (games, has_book) = (common_games, is_one_book);
+            let (games, has_book) = (common_games, unit == Unit::Position);
             difference = difference.with(Confidence::Repeated { games, has_book, comparisons });
         }
-        let chance_above = own.sample(metric).chance_above(base.sample(metric));
-        Self {
+        let is_overrun =
+            own.time_budget() == base.time_budget() && own.overrun().or(base.overrun()).is_some();
+        difference.p_value = difference.p_value.filter(|_| !is_overrun);
+
+        let is_used = |(key, _): &&Keyed| {
+            !difference.is_paired
+                || key.is_some_and(|key| own_units.has(key) && base_units.has(key))
+        };
+        let used = |values: &[Keyed]| Sample::of(values.iter().filter(is_used).map(|it| it.1));
+        let chance_above = used(&values[0])?.chance_above(&used(&values[1])?);
+        Some(Self {
             baseline,
             difference,
-            unit: own.unit.max(base.unit),
-            is_paired: pairs.is_some(),
+            unit,
+            is_overrun,
             is_sequential: stop.is_some(),
             chance_of_beating: if metric.sign() > 0.0 { chance_above } else { 1.0 - chance_above },
             // Bonferroni's correction, which the run made too.
             corrected_p_value: (difference.p_value.zip(comparisons))
                 .map(|(p, comparisons)| (p * comparisons as f64).min(1.0)),
             verdict: Verdict::NotEstablished,
-            within_margin: (stop.map(|stop| stop.margin))
-                .filter(|&margin| difference.is_within(margin, base_units.mean)),
+            within_margin: (stop.map(|stop| stop.margin).filter(|_| !is_overrun))
+                .filter(|&margin| difference.is_within(margin, base_units.moments.mean)),
             units_to_settle: None,
-        }
+        })
     }
 }

@@ -27,7 +27,8 @@ impl Comparison {
     pub(crate) fn method(&self) -> String {
         let any =
             |is: fn(Contrast) -> bool| self.agents.iter().filter_map(|it| it.contrast).any(is);
-        let test = match (any(|it| it.unit == Unit::Seed), any(|it| it.is_paired)) {
+        let test = match (any(|it| it.unit == Unit::Seed), any(|it| it.difference.is_paired)) {
+            (true, true) => "the t-test on the means of trainings, paired by network",
             (true, _) => "Welch's test on the means of seeds",
             (_, true) => "the t-test paired by start position",
             _ => "Welch's test",
@@ -163,6 +164,9 @@ fn listed(words: Vec<&str>) -> String {
 
 fn remedy(contrast: &Contrast) -> String {
     let unit = contrast.unit.noun();
+    if contrast.is_overrun {
+        return "they did not take equal times".into();
+    }
     if let Some(margin) = contrast.within_margin {
         return format!("it is known to be less than {}%", human::number(margin * 100.0));
     }

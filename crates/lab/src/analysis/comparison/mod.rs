@@ -7,6 +7,8 @@ mod contrast;
 mod findings;
 mod matched;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod units;
 
 use std::path::Path;
@@ -50,14 +52,12 @@ impl Comparison {
             Results::read(paths, options)?;
         warnings.iter().for_each(|warning| watch.warn(warning));
         ignore_constant_columns(&mut agents);
-        let all_have = |&metric: &Metric| {
-            agents.iter().all(|(_, games)| games.values(units::measure(metric)).next().is_some())
-        };
+        let all_have =
+            |&metric: &Metric| agents.iter().all(|(_, games)| games.has(units::measure(metric)));
         let metric = [Metric::Success, Metric::Regret].into_iter().find(all_have);
         let metric = metric.unwrap_or(Metric::Score);
-        let units = Unit::of_each(&agents, metric);
-        let summarise = |((agent, games), unit)| Summary::new(agent, games, unit);
-        let mut agents = Vec::from_iter(agents.into_iter().zip(units).filter_map(summarise));
+        let summarise = |(agent, games)| Summary::new(agent, games);
+        let mut agents = Vec::from_iter(agents.into_iter().filter_map(summarise));
 
         let by = options.by.as_deref().map(|by| by.strip_prefix("param.").unwrap_or(by));
         let baseline = baseline(&agents, options.baseline.as_deref(), by)?;

@@ -35,7 +35,8 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(agent: Agent, games: Games, unit: Unit) -> Option<Self> {
+    pub(super) fn new(agent: Agent, games: Games) -> Option<Self> {
+        let unit = Unit::of(&agent, &games);
         let has_book = games.get(0, Measure::Start).is_some();
         let repeated =
             Confidence::Repeated { games: games.count() as u64, has_book, comparisons: 1 };
@@ -141,6 +142,20 @@ impl Summary {
     pub(super) fn has_long_pauses(&self) -> bool {
         // A histogram rounds, so a mean just above the percentile shows nothing.
         self.ns_per_move.zip(self.latency_ns(0.99)).is_some_and(|(mean, p99)| mean > 1.1 * p99)
+    }
+
+    /// The time that a move was allowed, in nanoseconds.
+    pub(super) fn time_budget(&self) -> Option<f64> {
+        let Agent { conditions, .. } = &self.agent;
+        let recorded =
+            conditions.as_ref().and_then(|it| it.parameters.get("budget.time")?.as_str());
+        Some(search::parse_duration(recorded.or(self.agent.param("budget.time"))?)?.as_nanos()
+            as f64)
+    }
+
+    /// Its mean time a move and its budget, if it took over a tenth more than that.
+    pub(super) fn overrun(&self) -> Option<(f64, f64)> {
+        self.ns_per_move.zip(self.time_budget()).filter(|&(taken, budget)| taken > 1.1 * budget)
     }
 
     pub(super) fn values(&self, metric: Metric) -> impl Values {

@@ -1,18 +1,17 @@
 //! What an agent's intervals and tests count as independent.
 
+use std::collections::HashSet;
+
 use crate::analysis::reading::{Agent, Games, Measure};
 use crate::base::metric::Metric;
-use crate::base::stats::{ALPHA, Groups, Moments, Proportion};
-
-/// The lab's own seeds only choose spawns, so it takes this much to show that more has changed.
-const ALPHA_OF_OWN_SEEDS: f64 = 0.001;
+use crate::base::stats::{Moments, Observations, Proportion};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
 pub(crate) enum Unit {
     Game,
     /// All games from one start position.
     Position,
-    /// All games of one seed, which is often one training.
+    /// All games of one training, or of one seed in another program's log.
     Seed,
 }
 
@@ -25,34 +24,32 @@ impl Unit {
         }
     }
 
-    /// Each agent's unit. Seeds are the units where they differ by more than their games' noise.
-    pub(super) fn of_each(agents: &[(Agent, Games)], metric: Metric) -> Vec<Self> {
-        let has_all = |games: &Games, measure| games.values(measure).count() == games.count();
-        let spread = |(_, games): &(Agent, Games)| {
-            let seeds = || Self::Seed.groups(games, values(games, measure(metric)));
-            has_all(games, Measure::Seed).then(seeds)?.chance_of_spread()
-        };
-        let spreads = Vec::from_iter(agents.iter().map(spread));
-        // A few seeds of one agent may agree by chance, where another's show that trainings vary.
-        let foreign =
-            agents.iter().zip(&spreads).filter(|((agent, _), _)| agent.conditions.is_none());
-        let foreign = Vec::from_iter(foreign.filter_map(|(_, spread)| *spread));
-        let trainings_vary = foreign.iter().any(|p| p * (foreign.len() as f64) < ALPHA);
-        let unit = |((agent, games), spread): (&(Agent, Games), Option<f64>)| match spread {
-            Some(p) if p < ALPHA_OF_OWN_SEEDS => Self::Seed,
-            Some(p) if agent.conditions.is_none() && (p < ALPHA || trainings_vary) => Self::Seed,
-            _ if has_all(games, Measure::Start) => Self::Position,
-            _ => Self::Game,
-        };
-        agents.iter().zip(spreads).map(unit).collect()
+    /// It follows from how the games came about, and never from their results.
+    pub(super) fn of(agent: &Agent, games: &Games) -> Self {
+        let trainings = (0..games.count()).map(|game| Self::Seed.key(games, game));
+        // Where every game has a seed of its own, the seeds group nothing.
+        let is_grouped = (2..games.count()).contains(&HashSet::<_>::from_iter(trainings).len());
+        if is_grouped || agent.has_running_means {
+            Self::Seed
+        } else if games.has(Measure::Start) {
+            Self::Position
+        } else {
+            Self::Game
+        }
     }
 
-    /// The moments of the units' means. Each value comes with the position of its game.
-    pub(super) fn moments(self, games: &Games, values: impl Values) -> Option<Moments> {
+    /// What the games of one unit have in common.
+    pub(super) fn key(self, games: &Games, game: usize) -> Option<u64> {
         match self {
-            Self::Game => Moments::of(values.map(|(_, value)| value)),
-            _ => self.groups(games, values).means(),
+            Self::Game => None,
+            Self::Position => games.get(game, Measure::Start).map(|start| start as u64),
+            Self::Seed => Some(games.get(game, Measure::Training).unwrap_or(0.0) as u64),
         }
+    }
+
+    /// The moments of the units' means.
+    pub(super) fn moments(self, games: &Games, values: impl Values) -> Option<Moments> {
+        Some(Observations::of(values.map(|(game, value)| (self.key(games, game), value)))?.moments)
     }
 
     /// The share of ones among values of 0 and 1.
@@ -66,15 +63,6 @@ impl Unit {
         }
         let rates = self.moments(games, values)?;
         Some(Proportion::of_groups(rates, trials))
-    }
-
-    pub(super) fn groups(self, games: &Games, values: impl Values) -> Groups {
-        let key = |game| match self {
-            Self::Game => Some(game as f64),
-            Self::Position => games.get(game, Measure::Start),
-            Self::Seed => games.get(game, Measure::Seed),
-        };
-        Groups::of(values.filter_map(|(game, value)| Some((key(game)? as u64, value))))
     }
 }
 

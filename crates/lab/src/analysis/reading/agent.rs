@@ -33,6 +33,8 @@ pub(crate) struct Agent {
     /// For a pooled agent, that of its first games.
     pub(crate) origin: Origin,
     pub(crate) is_pooled: bool,
+    /// Whether its rows are means that may overlap, as in the log of a training, and not games.
+    pub(crate) has_running_means: bool,
 }
 
 /// What a manifest says of how an agent played.
@@ -42,7 +44,7 @@ pub(crate) struct Conditions {
     pub(crate) book: Option<String>,
     pub(crate) goal: Option<Goal>,
     pub(crate) has_65536: bool,
-    pub(super) parameters: HashMap<String, Value>,
+    pub(crate) parameters: HashMap<String, Value>,
     /// The paths of the parameters that its config set. The first release did not record them.
     pub(super) given: Vec<String>,
 }

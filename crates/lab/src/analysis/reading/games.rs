@@ -6,7 +6,7 @@ use std::path::Path;
 use super::columns::Columns;
 use super::run_state::RunState;
 use super::sheet::{Range, Schema, Sheet};
-use super::{Agent, Conditions, GameRow, Games, Measure, Origin};
+use super::{Agent, Conditions, GameRow, Games, Measure, Origin, trainings};
 use crate::base::error::Result;
 use crate::base::text::{escape, human};
 
@@ -110,10 +110,10 @@ fn read_rows(
     if unscored > 0 {
         notes.push(format!("Left out: {} with no {score_name}.", human::counted(unscored, "row")));
     }
-    if score_name.split(['_', '/']).any(|word| word == "mean") {
+    if score_name.split(['_', '/', '.']).any(|word| ["mean", "avg", "average"].contains(&word)) {
+        agents.iter_mut().for_each(|rows| rows.agent.has_running_means = true);
         notes.push(format!(
-            "Each row of {score_name} counts as one game. If the rows are running means, the \
-             intervals are too narrow."
+            "The rows of {score_name} are means, not games, so each file or seed counts once."
         ));
     }
     notes.extend(columns.settle(agents.iter_mut().map(|rows| &mut rows.games).collect()));
@@ -136,6 +136,8 @@ struct AgentRows {
 impl AgentRows {
     fn start(name: &str, sheet: &Sheet, columns: &Columns, run: &RunState) -> Self {
         let variant_of = name.split_once('[').filter(|parts| !parts.0.is_empty());
+        let mut parameters = run.parameters(name);
+        trainings::spell_out_networks(&mut parameters, &run.networks);
         let mut agent = Agent {
             name: name.into(),
             table: variant_of.map_or(name, |parts| parts.0).into(),
@@ -146,7 +148,7 @@ impl AgentRows {
                 book: run.book.as_ref().map(|book| book.hash.clone()),
                 goal: run.goal,
                 has_65536: run.largest_tile == Some(65536),
-                parameters: run.parameters(name),
+                parameters,
                 given: run.given(name),
             }),
             origin: Origin { name: name.into(), ..Origin::default() },

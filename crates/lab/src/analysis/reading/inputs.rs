@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::games::GamesFile;
 use super::latency::LatencyFile;
 use super::run_state::RunState;
-use super::{Agent, Games, Measure, Reference, columns, names, pool, references};
+use super::{Agent, Games, Measure, Reference, columns, names, pool, references, trainings};
 use crate::analysis::{Options, did_you_mean};
 use crate::base::error::{Error, Result};
 use crate::base::text::{escape, human};
@@ -58,7 +58,10 @@ impl Results {
         for (index, (mut input, label)) in inputs.into_iter().zip(labels).enumerate() {
             let (path, folder) = (paths[index].as_ref().into(), folder_of(&files[index]));
             all.inputs.push(Input { path, label, folder: folder.map(Into::into) });
-            input.agents.iter_mut().for_each(|(agent, _)| agent.origin.input = index);
+            for (agent, games) in &mut input.agents {
+                agent.origin.input = index;
+                trainings::mark(agent, games);
+            }
             all.agents.extend(input.agents);
             all.warnings.extend(input.warnings);
             for reference in input.references {

@@ -23,6 +23,8 @@ pub(crate) enum Measure {
     Number,
     /// A number that only tells one seed from another.
     Seed,
+    /// The same for the training behind it. It is no column, and is absent where none was needed.
+    Training,
 }
 
 impl Measure {
@@ -61,7 +63,7 @@ pub(super) struct GameId {
 #[derive(Debug, Default)]
 pub(crate) struct Games {
     /// NaN marks an empty cell, and so does the end of a column.
-    columns: [Vec<f64>; Measure::COLUMNS.len()],
+    columns: [Vec<f64>; Measure::COLUMNS.len() + 1],
 }
 
 impl Games {
@@ -74,6 +76,11 @@ impl Games {
         self.column(measure).get(game).copied().filter(|value| !value.is_nan())
     }
 
+    /// Whether any game has the measure.
+    pub(crate) fn has(&self, measure: Measure) -> bool {
+        self.values(measure).next().is_some()
+    }
+
     /// The measure, for each game that has it.
     pub(crate) fn values(&self, measure: Measure) -> impl Iterator<Item = f64> {
         self.column(measure).iter().copied().filter(|value| !value.is_nan())
@@ -81,9 +88,9 @@ impl Games {
 
     /// Each column of numbers that any game has, by its name, with NaN for an empty cell.
     pub(crate) fn numbers(&self) -> Vec<(&'static str, Vec<f64>)> {
-        let present = Measure::COLUMNS.into_iter().filter(|&(measure, _, range)| {
-            range != Range::Text && self.values(measure).next().is_some()
-        });
+        let present = Measure::COLUMNS
+            .into_iter()
+            .filter(|&(measure, _, range)| range != Range::Text && self.has(measure));
         let cells = |measure| (0..self.count()).map(move |game| self.get(game, measure));
         let column = |measure| cells(measure).map(|cell| cell.unwrap_or(f64::NAN)).collect();
         present.map(|(measure, name, _)| (name, column(measure))).collect()
@@ -108,7 +115,7 @@ impl Games {
     }
 
     /// Games are filled in order.
-    pub(super) fn set(&mut self, game: usize, measure: Measure, value: f64) {
+    pub(crate) fn set(&mut self, game: usize, measure: Measure, value: f64) {
         let column = &mut self.columns[measure as usize];
         column.resize(game, f64::NAN);
         column.push(value);

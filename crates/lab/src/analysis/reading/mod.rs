@@ -12,6 +12,7 @@ mod pool;
 mod references;
 mod run_state;
 mod sheet;
+mod trainings;
 
 pub(crate) use agent::{Agent, Conditions, GameRow, Origin};
 pub(crate) use curve::LearningCurve;

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::mem;
 
-use super::columns::seed_key;
-use super::{Agent, Games, Input, Measure, Results};
+use super::{Agent, Games, Input, Measure, Results, trainings};
 use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
 use crate::base::matching::is_budget;
@@ -24,7 +23,7 @@ pub(super) fn join(results: &mut Results) -> Result<()> {
     });
     for (_, parts) in parts {
         check(&parts, &results.inputs)?;
-        results.agents.extend(parts.into_iter().map(seeded_apart).reduce(joined));
+        results.agents.extend(parts.into_iter().reduce(joined));
     }
     Ok(())
 }
@@ -69,9 +68,8 @@ fn differing_setting(a: &Agent, b: &Agent) -> Option<String> {
         return Some(escape::quoted(name));
     }
     let (a, b) = (a.conditions.as_ref()?, b.conditions.as_ref()?);
-    // Each training has weights of its own, and is still the same agent.
     let paths = a.parameters.keys().chain(b.parameters.keys());
-    let settings = paths.filter(|path| !path.ends_with(".weights") && !path.ends_with(".network"));
+    let settings = paths.filter(|path| !trainings::is_of_one_training(path));
     let changed = settings.filter(|&path| match (a.parameters.get(path), b.parameters.get(path)) {
         (Some(one), Some(other)) => one != other,
         // A default that only one build knows of is no choice of the user's.
@@ -81,19 +79,9 @@ fn differing_setting(a: &Agent, b: &Agent) -> Option<String> {
     a.differing_rule(b).map(String::from).or(parameter)
 }
 
-/// Makes each input a seed of its own, even if it names none or the same as another.
-fn seeded_apart((agent, mut games): (Agent, Games)) -> (Agent, Games) {
-    let seeds = Vec::from_iter((0..games.count()).map(|game| games.get(game, Measure::Seed)));
-    games.clear(Measure::Seed);
-    for (game, seed) in seeds.into_iter().enumerate() {
-        let both = [seed.unwrap_or(0.0), agent.origin.input as f64].map(f64::to_le_bytes);
-        games.set(game, Measure::Seed, seed_key(both.as_flattened()));
-    }
-    (agent, games)
-}
-
 fn joined((mut agent, mut games): (Agent, Games), (other, more): (Agent, Games)) -> (Agent, Games) {
     agent.is_pooled = true;
+    agent.has_running_means |= other.has_running_means;
     agent.partial |= other.partial;
     agent.stop = agent.stop.or(other.stop);
     agent.conditions = agent.conditions.filter(|_| other.conditions.is_some());

@@ -22,6 +22,8 @@ pub(super) struct RunState {
     pub(super) goal: Option<Goal>,
     pub(super) largest_tile: Option<u64>,
     pub(super) stop: Option<StopEntry>,
+    #[serde(default)]
+    pub(super) networks: HashMap<String, HashMap<String, Value>>,
     #[serde(default, deserialize_with = "by_name")]
     agents: HashMap<String, AgentState>,
 }

@@ -14,6 +14,7 @@ pub(crate) struct Difference {
     pub(crate) p_value: Option<f64>,
     /// The number of pairs, or the size of the smaller sample.
     pub(crate) count: u64,
+    pub(crate) is_paired: bool,
     /// That of one value minus one of the other's.
     variance: Option<f64>,
     uncertainty: Option<Uncertainty>,
@@ -22,12 +23,12 @@ pub(crate) struct Difference {
 
 impl Difference {
     /// `first - second`, from independent samples whose variances may differ: Welch's test.
-    pub(crate) fn between(first: Moments, second: Moments) -> Self {
+    pub(super) fn between(first: Moments, second: Moments) -> Self {
         Self::new(first.mean - second.mean, &[first, second])
     }
 
     /// From the differences within pairs: the paired t-test.
-    pub(crate) fn paired(differences: Moments) -> Self {
+    pub(super) fn paired(differences: Moments) -> Self {
         Self::new(differences.mean, &[differences]).or_by_signs()
     }
 
@@ -37,6 +38,7 @@ impl Difference {
             estimate: Estimate { value, margin: uncertainty.map(|it| it.margin(confidence)) },
             p_value: uncertainty.and_then(|uncertainty| uncertainty.p_value(value)),
             count: samples.iter().map(|sample| sample.count).min().unwrap_or(0),
+            is_paired: samples.len() == 1,
             variance: samples.iter().map(|sample| sample.variance()).sum(),
             uncertainty,
             confidence,

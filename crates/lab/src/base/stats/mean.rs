@@ -25,7 +25,7 @@ impl Estimate {
 pub(crate) struct Moments {
     pub(crate) count: u64,
     pub(crate) mean: f64,
-    pub(super) squared_deviations: f64,
+    squared_deviations: f64,
 }
 
 impl Moments {

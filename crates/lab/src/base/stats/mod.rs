@@ -4,9 +4,9 @@
 
 mod confidence;
 mod difference;
-mod groups;
 mod histogram;
 mod mean;
+mod observations;
 mod proportion;
 mod sample;
 pub(crate) mod sequential;
@@ -15,9 +15,9 @@ mod tests;
 
 pub(crate) use confidence::Confidence;
 pub(crate) use difference::{Difference, holm};
-pub(crate) use groups::Groups;
 pub(crate) use histogram::Histogram;
 pub(crate) use mean::{Estimate, Moments};
+pub(crate) use observations::{Keyed, Observations};
 pub(crate) use proportion::Proportion;
 pub(crate) use sample::Sample;
 

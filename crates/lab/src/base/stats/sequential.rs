@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::{Confidence, Difference, Groups, Moments};
+use super::{Confidence, Keyed, Observations};
 
 pub(super) const FIRST_LOOK: u64 = 16;
 /// The games grow by at least one part in this many between looks.
@@ -23,33 +23,20 @@ pub(crate) fn units_for_margin(margin: f64) -> u64 {
 /// Whether one of `comparisons` is decided, or its difference is known to be less than `margin`
 /// times the baseline's mean.
 ///
-/// The values are in game order, and only the games that both agents have count. With a book of
-/// so many `positions`, game `g` starts from position `g % positions`.
+/// The values are in game order, each with its start position if there is a book. Only the games
+/// that both agents have count.
 pub(crate) fn is_settled(
-    baseline: &[f64],
-    rival: &[f64],
-    positions: Option<u64>,
+    baseline: &[Keyed],
+    rival: &[Keyed],
     margin: f64,
     comparisons: usize,
 ) -> bool {
     let games = baseline.len().min(rival.len());
-    let (baseline, rival) = (&baseline[..games], &rival[..games]);
-    let confidence =
-        Confidence::Repeated { games: games as u64, has_book: positions.is_some(), comparisons };
-    let moments = |values: &[f64]| Moments::of(values.iter().copied());
-    let test = || {
-        let Some(positions) = positions else {
-            let base = moments(baseline)?;
-            return Some((Difference::between(moments(rival)?, base), base.mean));
-        };
-        let groups =
-            |values: &[f64]| Groups::of((0..positions).cycle().zip(values.iter().copied()));
-        let base = groups(baseline);
-        Some((Difference::paired(groups(rival).minus(&base)?), base.means()?.mean))
-    };
-    test().is_some_and(|(difference, base_mean)| {
-        let difference = difference.or_by_signs().with(confidence);
-        difference.p_value.is_some_and(|p| p * (comparisons.max(1) as f64) < super::ALPHA)
-            || difference.is_within(margin, base_mean)
-    })
+    let observe = |values: &[Keyed]| Observations::of(values[..games].iter().copied());
+    let Some((base, own)) = observe(baseline).zip(observe(rival)) else { return false };
+    let has_book = baseline[0].0.is_some();
+    let confidence = Confidence::Repeated { games: games as u64, has_book, comparisons };
+    let difference = own.minus(&base).or_by_signs().with(confidence);
+    difference.p_value.is_some_and(|p| p * (comparisons.max(1) as f64) < super::ALPHA)
+        || difference.is_within(margin, base.moments.mean)
 }

@@ -95,7 +95,7 @@ fn summary(outcome: &Outcome, tuning: &Tuning) -> Vec<String> {
         (false, _, None) => "The difference is not established.".to_owned(),
         (false, _, Some(size)) => format!(
             "The difference is not established; about {} would settle it.",
-            human::counted(size, if winner.is_by_position { "position" } else { "game" })
+            human::counted(size, if difference.is_paired { "position" } else { "game" })
         ),
     };
     lines.extend([mean(start), line(difference.estimate, "difference"), verdict]);

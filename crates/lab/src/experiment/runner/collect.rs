@@ -90,7 +90,7 @@ impl<'a> Collector<'a> {
             played += games;
         }
         positions.truncate(*wanted as usize);
-        Ok(Book { positions })
+        Ok(Book::new(positions))
     }
 
     fn positions_of(&self, games: Range<u64>) -> Result<Vec<WideBoard>> {
@@ -113,7 +113,7 @@ impl<'a> Collector<'a> {
                     }
                     Some(game.true_board())
                 })?;
-                self.contested(Book { positions }, 2 * moves)
+                self.contested(Book::new(positions), 2 * moves)
             }
         }
     }
@@ -125,10 +125,10 @@ impl<'a> Collector<'a> {
         let plan =
             Plan { goal: Some(Goal::Moves(moves)), seed: !self.plan.seed, ..self.plan.clone() };
         let tries = 0..TRIES * book.positions.len() as u64;
-        let survived = |record: &GameRecord| record.start.filter(|_| record.success == Some(true));
+        let survived = |record: &GameRecord| (record.success == Some(true)).then_some(record.game);
         let mut survivals = vec![0; book.positions.len()];
-        for start in self.play(&plan, Some(&book), tries, survived)? {
-            survivals[start.number as usize] += 1;
+        for game in self.play(&plan, Some(&book), tries, survived)? {
+            survivals[game as usize % book.positions.len()] += 1;
         }
         let counted = book.positions.into_iter().zip(survivals);
         Ok(counted.filter(|(_, count)| (1..=TRIES / 2).contains(count)).map(|it| it.0).collect())
@@ -157,8 +157,7 @@ impl<'a> Collector<'a> {
         if !file.exists() {
             return Found::Missing;
         }
-        let book = read_boards(file, self.plan.size, self.plan.largest_tile)
-            .map(|positions| Book { positions });
+        let book = read_boards(file, self.plan.size, self.plan.largest_tile).map(Book::new);
         // The heading holds the hash, so the text is the same only if every position is.
         match book
             .ok()

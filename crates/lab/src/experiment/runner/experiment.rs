@@ -93,7 +93,7 @@ impl Experiment<'_> {
         let mut ends = vec![plan.games; plan.variants.len()];
         match stopping::Rule::of(self.plan) {
             Some(stop) => {
-                let positions = book.as_ref().map(|book| book.positions.len() as u64);
+                let positions = book.as_ref().map(Book::distinct_positions);
                 ends = stopping::play(&mut session, &stop, positions)?;
             }
             None => session.play_up_to(&ends)?,

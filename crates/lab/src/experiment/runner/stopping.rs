@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::session::Session;
 use crate::base::error::Result;
 use crate::base::matching::{Entrant, Matching};
-use crate::base::stats::sequential;
+use crate::base::stats::{Keyed, sequential};
 use crate::base::text::human;
 use crate::experiment::config::Plan;
 use crate::experiment::folder::{GameRecord, StopEntry};
@@ -75,7 +75,7 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
         let is_settled = |pair: &mut [usize; 2]| {
             let StopEntry { margin, comparisons, .. } = rule.entry;
             let [rival, base] = pair.map(|index| &values[index][..look as usize]);
-            look < most && sequential::is_settled(base, rival, positions, margin, comparisons)
+            look < most && sequential::is_settled(base, rival, margin, comparisons)
         };
         for pair in open.extract_if(.., is_settled) {
             let [rival, base] = pair.map(|index| &variants[index].name);
@@ -97,14 +97,15 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
 }
 
 /// What an agent is compared by, in each game up to the first that is missing.
-fn unbroken_values(session: &Session, agent: &str) -> Result<Vec<f64>> {
+fn unbroken_values(session: &Session, agent: &str) -> Result<Vec<Keyed>> {
     let mut values = Vec::new();
     for record in session.writer.records(agent) {
-        let GameRecord { game, success, regret, score, .. } = record?;
+        let GameRecord { game, start, success, regret, score, .. } = record?;
         if game != values.len() as u64 {
             break;
         }
-        values.push(success.map(f64::from).or(regret.map(|it| it.total)).unwrap_or(score as f64));
+        let value = success.map(f64::from).or(regret.map(|it| it.total)).unwrap_or(score as f64);
+        values.push((start.map(|start| start.number), value));
     }
     Ok(values)
 }

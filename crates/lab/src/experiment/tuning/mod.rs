@@ -67,7 +67,7 @@ impl Tuning<'_> {
         let mut trials = Trials {
             pool: Pool::new(plan, &setup, machine.threads(), watch)?.with_book(book.as_ref()),
             metric,
-            positions: book.as_ref().map(|book| book.positions.len()).filter(|&count| count > 1),
+            book: book.as_ref(),
             saved: SavedGames::open(
                 &identity(plan, metric, book.as_ref(), &setup),
                 self.fresh,

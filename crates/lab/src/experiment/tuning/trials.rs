@@ -8,8 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::saved::SavedGames;
 use crate::base::error::Result;
 use crate::base::metric::Metric;
-use crate::base::stats::{Difference, Moments};
+use crate::base::stats::{Difference, Moments, Observations};
 use crate::base::watch::Watch;
+use crate::experiment::book::Book;
 use crate::experiment::config::Variant;
 use crate::experiment::folder::GameRecord;
 use crate::experiment::runner::Pool;
@@ -17,8 +18,7 @@ use crate::experiment::runner::Pool;
 pub(super) struct Trials<'a> {
     pub(super) pool: Pool<'a>,
     pub(super) metric: Metric,
-    /// The size of the book, if it has several positions.
-    pub(super) positions: Option<usize>,
+    pub(super) book: Option<&'a Book>,
     pub(super) saved: SavedGames,
     pub(super) watch: &'a Watch,
 }
@@ -26,22 +26,17 @@ pub(super) struct Trials<'a> {
 /// A variant and what it has shown on a stretch of games.
 pub(crate) struct Standing {
     pub(crate) variant: Variant,
-    /// The value of each game, or with a book the mean from each position.
-    values: Vec<f64>,
-    pub(crate) is_by_position: bool,
+    observations: Observations,
 }
 
 impl Standing {
     pub(crate) fn moments(&self) -> Moments {
-        moments(self.values.iter().copied())
+        self.observations.moments
     }
 
     /// How far its mean lies above that of a rival which played the same games.
     pub(crate) fn minus(&self, rival: &Self) -> Difference {
-        if !self.is_by_position {
-            return Difference::between(self.moments(), rival.moments());
-        }
-        Difference::paired(moments(self.values.iter().zip(&rival.values).map(|(a, b)| a - b)))
+        self.observations.minus(&rival.observations)
     }
 }
 
@@ -70,12 +65,11 @@ impl Trials<'_> {
 
         let standing = |variant: &Variant| {
             let hash = hash(variant);
-            let values = Vec::from_iter(games.clone().map(|game| self.saved.values[&(hash, game)]));
-            let period = self.positions.unwrap_or(values.len()).min(values.len());
-            let mean = |first| moments(values[first..].iter().copied().step_by(period)).mean;
-            let (values, is_by_position) =
-                ((0..period).map(mean).collect(), self.positions.is_some());
-            Standing { variant: variant.clone(), values, is_by_position }
+            let position = |game| self.book.map(|book| book.start(game).0);
+            let values =
+                games.clone().map(|game| (position(game), self.saved.values[&(hash, game)]));
+            let observations = Observations::of(values).expect("at least one game is played");
+            Standing { variant: variant.clone(), observations }
         };
         Ok(variants.iter().map(standing).collect())
     }
@@ -92,8 +86,4 @@ fn value(record: &GameRecord, metric: Metric) -> f64 {
         (Metric::Success, _) => f64::from(record.success == Some(true)),
         _ => record.score as f64,
     }
-}
-
-fn moments(values: impl Iterator<Item = f64>) -> Moments {
-    Moments::of(values).expect("a standing follows at least one game")
 }

@@ -121,6 +121,7 @@ fn contrasts(comparison: &Comparison, agents: &[&Summary]) -> Option<Table> {
         }
     };
     let verdict = |contrast: Contrast| match (contrast.verdict, contrast.within_margin) {
+        _ if contrast.is_overrun => "unequal times".into(),
         (Verdict::NotEstablished, Some(margin)) => {
             format!("within {}%", human::number(margin * 100.0))
         }

@@ -70,7 +70,7 @@ fn records(comparison: &Comparison) -> Vec<Map<String, Value>> {
         if has_groups {
             record.add("unit", agent.unit.noun());
             record.add("units", agent.units(comparison.metric).count);
-            record.add("paired", contrast.map(|c| c.is_paired));
+            record.add("paired", contrast.map(|c| c.difference.is_paired));
             record.add("units_to_settle", contrast.and_then(|c| c.units_to_settle));
         }
         if has_stop {

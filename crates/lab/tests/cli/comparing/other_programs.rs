@@ -65,7 +65,7 @@ fn episode_logs_are_read_by_naming_their_columns() {
         (&*format!("{MONITOR}100.0,5,0.1\r\n{MONITOR}300.0,7,0.2\r\n"), "r", "one agent"),
         ("Wall time,Step,Value\n1.7e9,5,100\n1.7e9,12,300\n", "Value", "one agent"),
         ("score,episodic_return\n1,[100.]\n1,[300.]\n", "episodic_return", "one agent"),
-        (rllib, "env_runners/episode_return_mean", "If the rows are running means"),
+        (rllib, "env_runners/episode_return_mean", "each file or seed counts once"),
         (rllib, "env_runners/episode_return_mean", "Left out: 1 row with no env_runners"),
     ] {
         sandbox.write("log.csv", content);
@@ -75,6 +75,7 @@ fn episode_logs_are_read_by_naming_their_columns() {
             [json!([2]), json!([200.0])]
         );
         assert_contains(&comparison["notes"].to_string(), note);
+        assert_eq!(comparison["agents"][0]["mean_low"].is_null(), content == rllib);
     }
 }
 

@@ -25,7 +25,7 @@ fn trainings(levels: [[u32; 3]; 2]) -> String {
 }
 
 #[test]
-fn seeds_that_differ_by_more_than_noise_are_the_units() {
+fn the_seeds_of_a_log_are_its_observations_whatever_their_scores() {
     let sandbox = Sandbox::new();
     sandbox.write("g.csv", trainings([[1000, 1500, 2000], [900, 1300, 1400]]));
     let comparison = compared(&sandbox, &["g.csv"]);
@@ -38,10 +38,91 @@ fn seeds_that_differ_by_more_than_noise_are_the_units() {
     assert_figures(&comparison["agents"][1], &[("p_value", 0.425285002), ("mean_low", 567.258939)]);
     assert_contains(&sandbox.succeed(&["compare", "g.csv"]), "seeds each would settle");
 
-    sandbox.write("g.csv", trainings([[1000, 1001, 1002], [990, 991, 993]]));
+    // The seeds agree as well as the games allow, and 150 games each would give a verdict.
+    sandbox.write("g.csv", trainings([[1000, 1003, 1006], [996, 999, 1002]]));
     let comparison = compared(&sandbox, &["g.csv"]);
-    assert_eq!(column(&comparison, "verdict"), json!([null, "worse"]));
-    assert_eq!(column(&comparison, "unit"), json!([null, null]));
+    assert_eq!(column(&comparison, "verdict"), json!([null, "not established"]));
+    assert_eq!(column(&comparison, "units"), json!([3, 3]));
+
+    sandbox.write("one.csv", "agent,score\nC,1\nC,2\nC,3\n");
+    let findings = compared(&sandbox, &["g.csv", "one.csv"])["findings"].to_string();
+    assert_contains(&findings, "C and A is not established: a test needs at least two seeds");
+}
+
+#[test]
+fn separate_trainings_are_the_observations_and_pair_the_agents_that_share_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "e.toml",
+        "games = 10\n[networks.n]\npatterns = '01 45'\nmoves = 2000\n[agents.a]\nkind = 'greedy'\n\
+         evaluator = { kind = 'ntuple', network = 'n' }\n[agents.b]\nlike = 'a'\n[agents.r]\nkind = 'random'",
+    );
+    let run = |out: &str, seed: &str, recipe: &str| {
+        let recipe = format!("networks.n.{recipe}");
+        sandbox.succeed(&["run", "e.toml", "--out", out, "--seed", seed, "--set", &recipe])
+    };
+    run("one", "1", "seed=1");
+    run("two", "2", "seed=2");
+    run("again", "3", "seed=1");
+    let comparison = compared(&sandbox, &["one", "two", "again", "--pool"]);
+    assert_eq!(column(&comparison, "unit"), json!(["seed", "seed", "game"]));
+    assert_eq!(column(&comparison, "units"), json!([2, 2, 30]));
+    assert_eq!(column(&comparison, "paired"), json!([null, true, false]));
+    let one_training = compared(&sandbox, &["one", "again", "--pool"]);
+    assert_eq!(column(&one_training, "unit"), json!([null, null, null]));
+
+    run("longer", "4", "moves=3000");
+    let refusal = sandbox.refuse(&["compare", "one", "longer", "--pool"]);
+    assert_contains(&refusal, "a different `evaluator.network.moves`");
+}
+
+#[test]
+fn equal_boards_are_one_position_in_tables_stopping_and_tuning() {
+    let sandbox = Sandbox::new();
+    let boards = ["2 . ./. . 2", "4 2 ./. . .", "8 . ./2 . ."].map(|board| format!("{board}\n"));
+    sandbox.write("three.txt", boards.concat());
+    sandbox.write("repeated.txt", boards.concat().repeat(40));
+    sandbox.write(
+        "e.toml",
+        "games = 120\nsize = '3x2'\nstop.margin = 0.02\n[agents.e]\nkind = 'expectimax'\n\
+         evaluator.kind = 'zero'\nsweep.budget.depth = [1, 3]",
+    );
+    let [three, repeated] = ["three", "repeated"].map(|book| {
+        let set = format!("book={book}.txt");
+        sandbox.succeed(&["run", "e.toml", "--set", &set, "--out", book]);
+        let comparison = compared(&sandbox, &[book]);
+        let figures = ["units", "games", "p_value"].map(|field| column(&comparison, field));
+        (figures, sandbox.succeed(&["tune", "e.toml", "--set", &set]))
+    });
+    assert_eq!(repeated.0[0], json!([3, 3]));
+    assert_eq!(three, repeated);
+}
+
+#[test]
+fn an_agent_that_overran_gets_no_verdict_at_equal_time() {
+    let sandbox = Sandbox::new();
+    let mut csv = String::from("agent,score,moves,think_ns,param.budget.time\n");
+    for (agent, level, micros, budget) in [
+        ("base", 100, 200, "200us"),
+        ("slow", 900, 338, "200us"),
+        ("fair", 900, 219, "0.2ms"),
+        ("free", 900, 338, ""),
+    ] {
+        csv.extend(
+            [0, 10, 20].map(|luck| format!("{agent},{},1,{micros}000,{budget}\n", level + luck)),
+        );
+    }
+    sandbox.write("g.csv", csv);
+    let verdicts =
+        |baseline| column(&compared(&sandbox, &["g.csv", "--baseline", baseline]), "verdict");
+    assert_eq!(verdicts("base"), json!([null, "not established", "better", "better"]));
+    assert_eq!(verdicts("slow")[0], "not established");
+    assert_contains(&sandbox.succeed(&["compare", "g.csv"]), "slow took 338 µs of a 200 µs budget");
+
+    // No search plays a rollout to its end within a microsecond.
+    let timed = "kind = 'mcts'\nbudget.time = '1us'\n";
+    sandbox.write("e.toml", format!("games = 3\n[agents.a]\n{timed}[agents.b]\n{timed}"));
+    assert_contains(&sandbox.succeed(&["run", "e.toml"]), "unequal times");
 }
 
 /// Ten games from each of six positions, of which so many are successes.
@@ -106,7 +187,9 @@ fn always_against_never_is_a_verdict() {
 fn a_run_that_could_stop_is_judged_as_it_judged_itself() {
     let sandbox = Sandbox::new();
     let mut csv = String::from("agent,game,score\n");
-    for (agent, games, level) in [("far", 32, 2000), ("base", 600, 1000), ("near", 600, 1007)] {
+    for (agent, games, level) in
+        [("far", 32, 2000), ("base", 600, 1000), ("near", 600, 1007), ("twin", 16, 1000)]
+    {
         csv.extend(
             (0..games).rev().map(|game| format!("{agent},{game},{}\n", level + game * 37 % 200)),
         );
@@ -116,17 +199,22 @@ fn a_run_that_could_stop_is_judged_as_it_judged_itself() {
     let manifest = json!({
         "format_version": 2, "complete": true, "games": 600,
         "stop": { "margin": 0.02, "baseline": "base", "comparisons": 2 },
-        "agents": [{ "name": "far", "games": 32 }],
+        "agents": [{ "name": "far", "games": 32 }, { "name": "twin", "games": 16 }],
     });
     sandbox.write("run/manifest.json", manifest.to_string());
 
     let once = compared(&sandbox, &["plain.csv", "--baseline", "base"]);
-    assert_eq!(column(&once, "verdict"), json!(["better", null, "better"]));
+    assert_eq!(column(&once, "verdict"), json!(["better", null, "better", "not established"]));
     let stopped = compared(&sandbox, &["run"]);
-    assert_eq!(column(&stopped, "verdict"), json!(["better", null, "not established"]));
-    assert_eq!(column(&stopped, "within_margin"), json!([false, null, true]));
+    assert_eq!(
+        column(&stopped, "verdict"),
+        json!(["better", null, "not established", "not established"])
+    );
+    assert_eq!(column(&stopped, "within_margin"), json!([false, null, true, false]));
     // Against the baseline's first 32 games, not its 600.
     assert_figures(&stopped["agents"][0], &[("difference", 1000.0)]);
+    // Its games equal those, so it beats them half of the time.
+    assert_figures(&stopped["agents"][3], &[("chance_of_beating", 0.5)]);
     let low = |comparison: &Value| comparison["agents"][1]["mean_low"].as_f64().unwrap();
     assert!(low(&stopped) < low(&once));
     assert!(!stopped["notes"].to_string().contains("manifest lists"));

@@ -7,6 +7,11 @@ fn repeated(games: u64, has_book: bool, comparisons: usize) -> Confidence {
     Confidence::Repeated { games, has_book, comparisons }
 }
 
+/// Games that take so many `positions` in turn, if there is a book.
+fn keyed(values: &[f64], positions: Option<u64>) -> Vec<Keyed> {
+    (0..).zip(values).map(|(game, &value)| (positions.map(|count| game % count), value)).collect()
+}
+
 /// The games after which a comparison of whole games gets its verdict, if it does.
 fn games_to_verdict(scores: &mut Scores, scale: f64, most: u64, comparisons: usize) -> Option<u64> {
     let mut totals = [1.0, scale].map(|scale| scores.draw(1, scale));
@@ -47,7 +52,8 @@ fn many_games_from_few_positions_prove_nothing_about_others() {
             Vec::from_iter(games.map(|&chance| f64::from(scores.0.random_bool(chance))))
         });
         for (count, book) in false_verdicts.iter_mut().zip([Some(positions), None]) {
-            let is_decided = |games| is_settled(&first[..games as usize], &second, book, 0.0, 1);
+            let [first, second] = [&first, &second].map(|values| keyed(values, book));
+            let is_decided = |games| is_settled(&first[..games as usize], &second, 0.0, 1);
             *count += u32::from(looks(300).any(is_decided));
         }
     }
@@ -81,9 +87,8 @@ fn an_interval_excludes_zero_exactly_when_the_test_decides() {
 #[test]
 fn games_that_never_vary_settle_only_in_numbers() {
     let settles_at = |rival: f64, positions| {
-        looks(4000).find(|&games| {
-            is_settled(&vec![1.0; games as usize], &[rival; 4000], positions, 0.02, 1)
-        })
+        let [base, rival] = [1.0, rival].map(|value| keyed(&[value; 4000], positions));
+        looks(4000).find(|&games| is_settled(&base[..games as usize], &rival, 0.02, 1))
     };
     assert_eq!([settles_at(0.0, None), settles_at(0.0, Some(500))], [Some(16), Some(32)]);
     assert!((400..600).contains(&settles_at(1.0, None).unwrap()));
