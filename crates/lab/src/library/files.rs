@@ -6,7 +6,7 @@ use engine::{LargestTile, Size, WideBoard};
 use search::learning::Network;
 
 use crate::base::error::Result;
-use crate::base::files::{check_replaceable, write_atomically_with};
+use crate::base::files::{check_replaceable, replace_with};
 use crate::experiment::boards;
 use crate::experiment::resources::networks;
 
@@ -23,5 +23,5 @@ pub fn read_network(path: impl AsRef<Path>) -> Result<Network> {
 /// Writes a weights file, whole or not at all. It replaces no file of another kind.
 pub fn write_network(network: &Network, path: impl AsRef<Path>) -> Result<()> {
     check_replaceable(path.as_ref(), networks::WEIGHTS, &[])?;
-    write_atomically_with(path.as_ref(), |file| network.write(file))
+    replace_with(path.as_ref(), &Default::default(), |file| network.write(file))
 }

@@ -8,9 +8,9 @@ use crate::analysis::comparison::{Comparison, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::metric::Metric;
 use crate::base::watch::Watch;
-use crate::experiment::folder::{export_moves, layout, list_plots};
-use crate::show::plots::{self, Figure, FigureSpec, ImageFormat};
-use crate::show::report;
+use crate::experiment::folder::{export_moves, layout};
+use crate::show::derived_files::place;
+use crate::show::plots::{self, FigureSpec, ImageFormat};
 use crate::show::tables::{self, Format};
 
 /// The agents of one or more result folders or CSV files, each tested against a baseline.
@@ -122,7 +122,8 @@ impl Results {
             return Err(Error::input("the config has no figures").at(&config.source.name));
         }
         let figures = specs.iter().map(|spec| plots::custom(&self.comparison, spec));
-        self.save(&figures.collect::<Result<Vec<_>>>()?, folder.as_ref(), formats)
+        let figures = figures.collect::<Result<Vec<_>>>()?;
+        place(Some(&self.comparison), &figures, folder.as_ref(), None, formats, &self.watch)
     }
 
     /// Writes every move as a row of CSV, as `lab export` does, and returns how many there were.
@@ -138,20 +139,7 @@ impl Results {
         formats: &[ImageFormat],
     ) -> Result<Vec<PathBuf>> {
         let figures = plots::usual(&self.comparison, &self.watch);
-        report::file(folder)?;
-        let mut files = self.save(&figures, plots_folder, formats)?;
-        files.push(report::save(&self.comparison, &figures, folder)?);
-        Ok(files)
-    }
-
-    fn save(
-        &self,
-        figures: &[Figure],
-        folder: &Path,
-        formats: &[ImageFormat],
-    ) -> Result<Vec<PathBuf>> {
-        list_plots(folder, &plots::files(figures, folder, formats)?, &self.watch)?;
-        plots::save(figures, folder, formats)
+        place(Some(&self.comparison), &figures, plots_folder, Some(folder), formats, &self.watch)
     }
 }
 

@@ -225,9 +225,9 @@ fn result_files() {
         let file = &files[index];
         fs::write(file, input).unwrap();
         let outcome = match names[index] {
-            "curve.csv" => {
-                LearningCurve::read_all(&[file]).map(|curves| draw(&plots::learning_curve(&curves)))
-            }
+            "curve.csv" => LearningCurve::read_all(&[file])
+                .and_then(|curves| plots::learning_curve(&curves, false))
+                .map(|it| draw(&it)),
             _ => show(file.parent().unwrap()),
         };
         fs::write(file, &originals[index]).unwrap();

@@ -9,6 +9,7 @@ use super::run_state::RunState;
 use super::{Agent, Games, Measure, Reference, columns, names, pool, references, trainings};
 use crate::analysis::{Options, did_you_mean};
 use crate::base::error::{Error, Result};
+use crate::base::files::read_steadily;
 use crate::base::text::{escape, human};
 use crate::experiment::folder::layout;
 
@@ -45,11 +46,15 @@ impl Results {
         let (labels, renamings) = (names::labels(&files), columns::renamings(&options.columns)?);
         let (mut inputs, mut headers) = (Vec::new(), HashSet::new());
         for (file, nameless) in files.iter().zip(names::for_nameless(&files, options.pool)) {
-            let run = beside(file, layout::MANIFEST).map(|path| RunState::read(&path));
-            let run = run.transpose()?.unwrap_or_default();
-            let mut games = GamesFile::read(file, &run, &renamings, &nameless)?;
-            headers.extend(games.header.drain(..));
-            inputs.push(Self::of_one(file, &run, games)?);
+            // A run may begin or end while its files are read.
+            let manifest = folder_of(file).map(|folder| folder.join(layout::MANIFEST));
+            inputs.push(read_steadily(manifest.as_deref(), || {
+                let run = beside(file, layout::MANIFEST).map(|path| RunState::read(&path));
+                let run = run.transpose()?.unwrap_or_default();
+                let mut games = GamesFile::read(file, &run, &renamings, &nameless)?;
+                headers.extend(games.header.drain(..));
+                Self::of_one(file, &run, games)
+            })?);
         }
         refuse_unused(&renamings, &headers)?;
         let renamed = !options.pool && names::keep_apart(&mut inputs, &labels);
@@ -95,8 +100,8 @@ impl Results {
             warnings: games.warning.into_iter().collect(),
             ..Self::default()
         };
-        if let Some(path) = beside(file, layout::LATENCY) {
-            results.add_latency(LatencyFile::read(&path, !run.is_complete())?);
+        if let Some(path) = beside(file, layout::LATENCY).filter(|_| run.is_complete()) {
+            results.add_latency(LatencyFile::read(&path)?);
         }
         Ok(results)
     }

@@ -19,8 +19,8 @@ pub(super) struct LatencyFile {
 }
 
 impl LatencyFile {
-    pub(super) fn read(path: &Path, unfinished: bool) -> Result<Self> {
-        let mut sheet = Sheet::open(path, &SCHEMA)?.unfinished(unfinished);
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let mut sheet = Sheet::open(path, &SCHEMA)?;
         let agent = sheet.required_column("agent")?;
         let (value, count) = (sheet.required_column("value_ns")?, sheet.required_column("count")?);
         let mut buckets: HashMap<String, Vec<(f64, f64)>> = HashMap::new();

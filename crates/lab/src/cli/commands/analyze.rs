@@ -84,7 +84,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
                 Error::input(format!("the agent `{}` keeps no tree for this board", advisor.name))
                     .with_help("use --agent mcts, or leave out --tree")
             })?;
-            file.write(&tree)?;
+            file.write(&tree, watch)?;
         }
         let board = position.true_board();
         if args.json {

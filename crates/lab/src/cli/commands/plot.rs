@@ -11,9 +11,9 @@ use crate::base::error::{Error, Result};
 use crate::base::text::escape;
 use crate::cli::console::{self, print_line};
 use crate::experiment::config::Source;
-use crate::experiment::folder::{layout, list_plots};
+use crate::experiment::folder::layout;
+use crate::show::derived_files::place;
 use crate::show::plots::{self, FigureSpec, ImageFormat};
-use crate::show::report;
 
 /// Draw plots and write report.html from result folders, games.csv files or learning curves
 #[derive(clap::Args)]
@@ -69,28 +69,19 @@ pub(crate) fn run(args: Args) -> Result<()> {
         };
     }
     if !curves.is_empty() {
-        figures.push(plots::learning_curve(&LearningCurve::read_all(&curves)?));
+        figures.push(plots::learning_curve(
+            &LearningCurve::read_all(&curves)?,
+            args.reading.options().pool,
+        )?);
     }
     check_only(&args.only, figures.iter().map(|figure| figure.name.as_str()))?;
     figures.retain(|figure| is_wanted(&args.only, &figure.name));
 
     let folder = args.out.as_deref().unwrap_or_else(|| default_folder(&args.paths));
-    if let ([file], None) = (&games[..], &args.out)
-        && file.is_file()
-        && !file.ends_with(layout::GAMES)
-        && folder.join(layout::MANIFEST).exists()
-    {
-        let problem = "its plots would replace those of the run in the same folder";
-        return Err(Error::input(problem).at(file.display()).with_help("give --out DIR"));
-    }
     let plots_folder = args.out.clone().unwrap_or_else(|| folder.join(layout::PLOTS_FOLDER));
-    let reported = comparison.as_ref().filter(|_| args.only.is_empty() && specs.is_none());
-    if reported.is_some() {
-        report::file(folder)?;
-    }
-    list_plots(&plots_folder, &plots::files(&figures, &plots_folder, &args.format)?, &watch)?;
-    let mut files = plots::save(&figures, &plots_folder, &args.format)?;
-    files.extend(reported.map(|games| report::save(games, &figures, folder)).transpose()?);
+    let report_folder = Some(folder).filter(|_| args.only.is_empty() && specs.is_none());
+    let files =
+        place(comparison.as_ref(), &figures, &plots_folder, report_folder, &args.format, &watch)?;
     files.iter().try_for_each(|file| print_line(escape::terminal(&file.display().to_string())))
 }
 

@@ -79,7 +79,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
     if let Some(file) = tree_file {
         let mut player = advisors(run.seed).recorded(run.agent(&args.agent)?, run)?;
         let nodes = args.tree.nodes();
-        file.write(&viewer::rebuild_tree(&mut timeline, &mut player, args.game, nodes, watch)?)?;
+        let tree = viewer::rebuild_tree(&mut timeline, &mut player, args.game, nodes, watch)?;
+        file.write(&tree, watch)?;
     }
     for place in at.map_or(0..=last, |at| at..=at) {
         timeline.go_to(place);

@@ -9,11 +9,11 @@ use search::Registry;
 
 use self::sbatch::Sbatch;
 use crate::base::error::{Error, Result};
-use crate::base::files::{FileKind, check_replaceable, write_atomically};
+use crate::base::files::{FileKind, check_replaceable, replace};
 use crate::base::limits;
 use crate::base::text::escape::{self, shell_word};
 use crate::cli::arguments::ExperimentArgs;
-use crate::cli::console::{note, print, print_line};
+use crate::cli::console::{self, note, print, print_line};
 use crate::cli::signals;
 use crate::experiment::folder::Shard;
 use crate::experiment::resources::cache_folder;
@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
     let [shard_file, merge_file] = ["shard.sh", "merge.sh"].map(|name| folder.join(name));
     for (file, script) in [(&shard_file, shard_script), (&merge_file, merge_script)] {
         check_replaceable(file, SCRIPT, &[])?;
-        write_atomically(file, script)?;
+        replace(file, &console::watch(), script)?;
     }
     // Here and once, so that every shard finds the same networks and book in the cache.
     let watch = signals::patient_watch()?;

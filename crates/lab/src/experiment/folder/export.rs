@@ -10,7 +10,7 @@ use engine::Move;
 use super::recordings::{RecordedGame, Step};
 use super::{Recordings, rows};
 use crate::base::error::Result;
-use crate::base::files::{FileKind, check_replaceable, write_atomically_with};
+use crate::base::files::{FileKind, check_replaceable, replace_with};
 use crate::base::watch::Watch;
 use crate::experiment::config::Record;
 
@@ -31,7 +31,7 @@ pub(crate) fn export_moves(folder: &Path, out: &Path, watch: &Watch) -> Result<u
     let cells = HashMap::<_, _>::from_iter(names.map(|name| (name.clone(), rows::cells([name]))));
     let mut counter = watch.counter(0, recordings.game_count(), "games");
     let mut moves = 0;
-    write_atomically_with(out, |file| {
+    replace_with(out, watch, |file| {
         write_header(file, has_decisions)?;
         for game in recordings.into_games() {
             let game = watch.check().and(game).map_err(io::Error::other)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::owned_files::{self, DERIVED};
 use super::{Manifest, layout};
 use crate::base::error::{Error, Result};
-use crate::base::files::{FolderLock, remove_if_present};
+use crate::base::files::{FolderLock, Ledger};
 use crate::base::watch::Watch;
 
 /// It stays locked until this is dropped.
@@ -30,35 +30,13 @@ impl Finished {
     }
 
     /// Takes note of the plots that are about to be drawn. The report must be written last.
-    pub(crate) fn start_deriving(&mut self, plots: &[PathBuf]) -> Result<()> {
+    pub(crate) fn start_deriving(&mut self, plots: &[PathBuf], watch: &Watch) -> Result<()> {
         if !self.lock.is_in_place() {
             return Err(moved(&self.path));
         }
-        remove_if_present(&self.path.join(layout::REPORT))?;
+        Ledger::open(&self.path, watch).remove(&self.path.join(layout::REPORT))?;
         owned_files::list(&self.path, &mut self.manifest, as_listed(plots))
     }
-}
-
-/// Takes note of plots that another command is about to draw into `plots_folder`, so that they do
-/// not outlive their games. It does nothing unless that is the `plots` of an idle result folder.
-pub(crate) fn list_plots(plots_folder: &Path, plots: &[PathBuf], watch: &Watch) -> Result<()> {
-    let Some(folder) =
-        plots_folder.parent().filter(|_| plots_folder.ends_with(layout::PLOTS_FOLDER))
-    else {
-        return Ok(());
-    };
-    let folder = &Path::new(".").join(folder);
-    let names = as_listed(plots);
-    let lacks_some = |manifest: Manifest| {
-        let listed = manifest.files.unwrap_or_default();
-        names.iter().any(|name| !listed.contains(name))
-    };
-    if Manifest::read(folder).is_ok_and(lacks_some)
-        && let Some(_lock) = FolderLock::take(folder, watch)?
-    {
-        owned_files::list(folder, &mut Manifest::read(folder)?, names)?;
-    }
-    Ok(())
 }
 
 fn as_listed(plots: &[PathBuf]) -> Vec<String> {

@@ -12,8 +12,9 @@ use hdrhistogram::serialization::interval_log::{IntervalLogWriterBuilder, Tag};
 use super::journal::Journal;
 use super::{Bundle, Manifest, layout, rows};
 use crate::base::error::{Error, Result};
-use crate::base::files::{FileKind, write_atomically, write_atomically_with};
+use crate::base::files::{FileKind, Ledger};
 use crate::base::text::FileNames;
+use crate::base::watch::Watch;
 
 pub(super) const TABLE: FileKind =
     FileKind { name: "a table of percentiles", begins: |start| start.starts_with(HEADING) };
@@ -34,11 +35,18 @@ fn table_file(stem: &str) -> String {
 }
 
 /// Writes all three formats, with one agent's histogram in memory at a time.
-pub(super) fn export(folder: &Path, manifest: &Manifest, journal: &Journal) -> Result<()> {
+pub(super) fn export(
+    folder: &Path,
+    manifest: &Manifest,
+    journal: &Journal,
+    watch: &Watch,
+) -> Result<()> {
     let tables = folder.join(layout::LATENCY_FOLDER);
     fs::create_dir_all(&tables).map_err(Error::writing(&tables))?;
     let (mut log, mut serializer) = (Vec::new(), V2DeflateSerializer::new());
-    write_atomically_with(&folder.join(layout::LATENCY), |csv| {
+    let (mut ledger, mut tables) =
+        (Ledger::open(folder, watch), Ledger::open(&tables, watch).without_syncing());
+    ledger.write_with(&folder.join(layout::LATENCY), |csv| {
         writeln!(csv, "agent,value_ns,count")?;
         let mut log = IntervalLogWriterBuilder::new()
             .add_comment("Time per move in nanoseconds, one tagged interval for each agent")
@@ -53,7 +61,9 @@ pub(super) fn export(folder: &Path, manifest: &Manifest, journal: &Journal) -> R
                 writeln!(csv, "{name},{},{}", bucket.value_iterated_to(), bucket.count_at_value())?;
             }
             let stem = names.claim(&agent.name);
-            fs::write(folder.join(table_file(&stem)), percentile_table(&histogram))?;
+            tables
+                .write(&folder.join(table_file(&stem)), percentile_table(&histogram))
+                .map_err(io::Error::other)?;
             // A stem has no spaces or semicolons, and a tag may have no spaces or commas.
             let tag = stem.replace(',', ";");
             let thinking = Duration::from_nanos((histogram.mean() * histogram.len() as f64) as u64);
@@ -62,7 +72,7 @@ pub(super) fn export(folder: &Path, manifest: &Manifest, journal: &Journal) -> R
         }
         Ok(())
     })?;
-    write_atomically(&folder.join(layout::LATENCY_LOG), log)
+    ledger.write(&folder.join(layout::LATENCY_LOG), log)
 }
 
 fn total(journal: &Journal, agent: &str) -> Result<Histogram<u64>> {

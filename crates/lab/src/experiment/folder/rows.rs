@@ -7,8 +7,9 @@ use std::path::Path;
 use super::journal::Journal;
 use super::{AgentEntry, GameRecord, Manifest, layout};
 use crate::base::error::Result;
-use crate::base::files::write_atomically_with;
+use crate::base::files::{Growing, Ledger};
 use crate::base::text::guard_cell;
+use crate::base::watch::Watch;
 
 const FIRST_COLUMNS: &str =
     "agent,game,seed,score,max_tile,moves,simulations,steps,think_ns,final_board,table,kind";
@@ -51,8 +52,9 @@ impl Rows {
         folder: &Path,
         manifest: &Manifest,
         journal: &Journal,
-    ) -> Result<()> {
-        write_atomically_with(&folder.join(layout::GAMES), |file| {
+        watch: &Watch,
+    ) -> Result<Growing> {
+        Ledger::open(folder, watch).write_with(&folder.join(layout::GAMES), |file| {
             writeln!(file, "{}", self.header)?;
             for AgentEntry { name, .. } in &manifest.agents {
                 for record in journal.games(name) {

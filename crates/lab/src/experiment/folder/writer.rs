@@ -3,8 +3,6 @@
 //! The steps are ordered so that a kill between any two leaves a folder that the same command
 //! carries on from: the manifest says `complete` only while the exports match the journal.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -17,7 +15,7 @@ use super::owned_files::{self, DERIVED, EXPORTS};
 use super::rows::Rows;
 use super::{AgentEntry, Bundle, GameRecord, GameSet, Manifest, latency, layout, program_log};
 use crate::base::error::{Error, Result};
-use crate::base::files::{FolderLock, check_replaceable, remove_if_present};
+use crate::base::files::{FolderLock, Growing, check_replaceable, remove_if_present};
 use crate::base::text::human;
 use crate::base::watch::Watch;
 use crate::experiment::config::Overrides;
@@ -42,7 +40,7 @@ pub(crate) struct Writer {
 struct Saving {
     rows: Rows,
     /// `games.csv`, which is kept up to date so that an unfinished run can be compared.
-    csv: File,
+    csv: Growing,
     synced: Instant,
 }
 
@@ -98,7 +96,7 @@ impl Writer {
             let write = |record| saving.rows.write(&mut text, &bundle.agent, record);
             bundle.games.iter().try_for_each(write).map_err(Error::writing(&csv_path))?;
         }
-        saving.csv.write_all(&text).map_err(Error::writing(&csv_path))?;
+        saving.csv.append(&text)?;
         if saving.synced.elapsed() >= SYNC_INTERVAL {
             journal.sync()?;
             saving.synced = Instant::now();
@@ -138,7 +136,7 @@ impl Writer {
         let found = self.found.take().map(|found| Manifest { complete: false, ..found });
         found.iter().try_for_each(|found| found.write(path))?;
         for stage in [DERIVED, EXPORTS] {
-            stage.remove(path, found.as_ref().unwrap_or(&self.manifest))?;
+            stage.remove(path, found.as_ref().unwrap_or(&self.manifest), &self.watch)?;
         }
         if self.journal.is_none() {
             remove_if_present(&path.join(layout::PROGRAM_LOG))?;
@@ -150,13 +148,11 @@ impl Writer {
                 "{dropped} of the journal were cut short or damaged; their games are played again"
             ));
         }
+        // Before the manifest, so that no reader takes the rows of an earlier run for this one's.
+        let rows = Rows::new(&self.manifest);
+        let csv = rows.export(path, &self.manifest, &journal, &self.watch)?;
         (self.manifest.complete, self.manifest.files) = (false, None);
         self.manifest.write(path)?;
-
-        let (rows, csv_path) = (Rows::new(&self.manifest), path.join(layout::GAMES));
-        rows.export(path, &self.manifest, &journal)?;
-        let csv =
-            File::options().append(true).open(&csv_path).map_err(Error::writing(&csv_path))?;
         self.saving = Some(Saving { rows, csv, synced: Instant::now() });
         self.journal = Some(journal);
         Ok(())
@@ -175,13 +171,13 @@ impl Writer {
             }
         }
         journal.sync()?;
-        rows.export(path, manifest, journal)?;
+        rows.export(path, manifest, journal, &self.watch)?;
         let tables = latency::table_files(manifest);
         for table in tables.iter().map(|name| path.join(name)).filter(|table| table.exists()) {
             check_replaceable(&table, latency::TABLE, &[])?;
         }
         owned_files::list(path, manifest, tables)?;
-        latency::export(path, manifest, journal)?;
+        latency::export(path, manifest, journal, &self.watch)?;
         manifest.complete = true;
         manifest.write(path)
     }
@@ -206,7 +202,7 @@ impl Writer {
         if new.config == self.manifest.config && settings(&new) == settings(&self.manifest) {
             return Ok(());
         }
-        DERIVED.remove(&self.path, &self.manifest)?;
+        DERIVED.remove(&self.path, &self.manifest, &self.watch)?;
         let Manifest { environment, other_environments, files, record, .. } = self.manifest.clone();
         self.manifest =
             Manifest { complete: true, environment, other_environments, files, record, ..new };

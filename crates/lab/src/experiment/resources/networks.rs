@@ -10,7 +10,7 @@ use super::available_memory;
 use super::cache::{self, Found};
 use super::training::{Schedule, Training, describe};
 use crate::base::error::{Error, Result};
-use crate::base::files::FileKind;
+use crate::base::files::{FileKind, write_atomically_with};
 use crate::base::watch::Watch;
 use crate::experiment::config::NetworkRecipe;
 
@@ -48,7 +48,8 @@ pub(crate) fn cached(
     };
     let train = || {
         watch.note(format!("Training the network {name:?} once, into {}", output.display()));
-        Training { recipe, output, folder, schedule, watch }.run()
+        Training { recipe, output, folder, schedule, watch }
+            .run(|network| write_atomically_with(output, |file| network.write(file)))
     };
     cache::read_or_build(folder, watch, read, train)
 }

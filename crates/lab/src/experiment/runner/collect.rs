@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Machine, Pool};
 use crate::base::error::{Error, Result};
-use crate::base::files::write_atomically;
+use crate::base::files::{replace, write_atomically};
 use crate::base::text::{escape, human};
 use crate::base::watch::Watch;
 use crate::experiment::boards::read_boards;
@@ -60,15 +60,14 @@ impl<'a> Collector<'a> {
         let file = &folder.join("book.txt");
         let build = || {
             self.watch.note(format!("Collecting the book once, into {}", file.display()));
-            self.collect_into(file)
+            let book = self.collect()?;
+            write_atomically(file, self.text(&book)).map(|()| book)
         };
         cache::read_or_build(&folder, self.watch, || Ok(self.read(file)), build)
     }
 
-    pub(crate) fn collect_into(&self, file: &Path) -> Result<Book> {
-        let book = self.collect()?;
-        write_atomically(file, self.text(&book))?;
-        Ok(book)
+    pub(crate) fn collect_into(&self, file: &Path) -> Result<()> {
+        replace(file, self.watch, self.text(&self.collect()?))
     }
 
     /// The positions of the first games that give one, whichever thread played them.

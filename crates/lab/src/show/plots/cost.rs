@@ -67,7 +67,8 @@ pub(super) fn against(cast: &Cast, metric: Metric, cost: Cost) -> Option<Figure>
     families.sort_by(|a, b| b.best_merit(metric).total_cmp(&a.best_merit(metric)));
     families.truncate(MAX_FAMILIES);
     let shown: Vec<_> = families.iter().flat_map(|each| &each.variants).map(|at| at.0).collect();
-    if shown.is_empty() {
+    // What is spent under one budget differs a little, which is nothing to draw.
+    if Scale::log_from(1.5, shown.iter().filter_map(|agent| cost.of(agent))) != Scale::Log {
         return None;
     }
 

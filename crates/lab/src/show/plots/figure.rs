@@ -9,16 +9,17 @@ use kuva::render::render::Scene;
 
 use super::draw::{Chart, Font, Page, Paper};
 use crate::base::error::{Error, Result};
+use crate::base::files::FileKind;
 
 pub(super) const POINTS_AN_INCH: f64 = 72.0;
 /// The points in one unit of a page that has no size of its own.
 const USUAL_UNIT: f64 = 0.6;
 const PNG_DOTS_AN_INCH: f64 = 300.0;
 const MAX_PNG_PIXELS: f64 = 12e6;
-/// These tell the lab's pictures from a user's, which it must not replace. The first is a text chunk.
+/// These tell the lab's pictures from a user's, where no ledger says. The first is a text chunk.
 /// The second is the comment of four bytes above 127 that is the second line of a PDF file.
-pub(super) const PNG_MARK: &str = "tEXtSoftware\x002048-lab";
-pub(super) const PDF_MARK: &str = "%\u{1f3b2}";
+const PNG_MARK: &str = "tEXtSoftware\x002048-lab";
+const PDF_MARK: &str = "%\u{1f3b2}";
 
 /// A kind of file that a figure can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,17 @@ impl ImageFormat {
             Self::Png => "png",
             Self::Pdf => "pdf",
         }
+    }
+
+    pub(crate) fn kind(self) -> FileKind {
+        let begins: fn(&str) -> bool = match self {
+            Self::Svg => |start| start.starts_with("<svg viewBox") && start.contains("by kuva"),
+            Self::Png => |start| start.contains(PNG_MARK),
+            Self::Pdf => {
+                |start| start.starts_with("%PDF") && start.lines().nth(1) == Some(PDF_MARK)
+            }
+        };
+        FileKind { name: "a plot that lab drew", begins }
     }
 }
 
@@ -67,6 +79,14 @@ impl Figure {
         let caption = Vec::from_iter(caption.iter().copied().filter(|part| !part.is_empty()));
         let (name, title, caption) = (name.into(), title.into(), caption.join(" "));
         Self { name, title, caption, paper: None, chart: Arc::new(chart) }
+    }
+
+    /// Those that are `asked` for, or else SVG and PNG, and also PDF if it has a size in print.
+    pub(crate) fn formats(&self, asked: &[ImageFormat]) -> impl Iterator<Item = ImageFormat> {
+        ImageFormat::ALL.into_iter().filter(move |format| match asked {
+            [] => *format != ImageFormat::Pdf || self.paper.is_some(),
+            _ => asked.contains(format),
+        })
     }
 
     /// A whole `<svg>` element. It has no ids and no styles, so a page can hold several.

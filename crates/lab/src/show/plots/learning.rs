@@ -5,6 +5,7 @@ use super::cast::points;
 use super::draw::{Axis, LineChart, Link, Point, Scale, Series, Style};
 use super::quantity::Quantity;
 use crate::analysis::reading::LearningCurve;
+use crate::base::error::{Error, Result};
 use crate::base::metric::Metric;
 use crate::base::stats::Moments;
 use crate::base::text::human;
@@ -12,20 +13,21 @@ use crate::base::text::human;
 /// A curve with more blocks than this has its neighbours pooled.
 const MAX_POINTS: usize = 300;
 
-pub(crate) fn learning_curve(curves: &[LearningCurve]) -> Figure {
-    let mut series = Vec::new();
-    let mut games = Vec::new();
-    for (index, LearningCurve { name, blocks }) in curves.iter().enumerate() {
-        let mut points = Vec::new();
-        for neighbours in blocks.chunks(blocks.len().div_ceil(MAX_POINTS)) {
-            let scores = Moments::pooled(neighbours.iter().map(|block| block.1));
-            if let (Some(&(episodes, _)), Some(scores)) = (neighbours.last(), scores) {
-                points.push(Point::new(episodes, scores.estimate()));
-                games.push(scores.count);
-            }
-        }
-        let label = (curves.len() > 1).then(|| name.clone());
-        series.push(Series { label, style: Style::nth(index), link: Link::Band, points });
+/// A line for each training, or with `pool` one line for their mean.
+pub(crate) fn learning_curve(curves: &[LearningCurve], pool: bool) -> Result<Figure> {
+    let line = |(index, curve): (_, &LearningCurve)| Series {
+        label: (curves.len() > 1).then(|| curve.name.clone()),
+        style: Style::nth(index),
+        link: Link::Band,
+        points: thinned(curve).map(|(at, scores)| Point::new(at, scores.estimate())).collect(),
+    };
+    let mut series = Vec::from_iter(curves.iter().enumerate().map(line));
+    let games = curves.iter().flat_map(thinned).map(|(_, scores)| scores.count);
+    let mut count = human::span(games, "training game");
+    if pool && curves.len() > 1 {
+        series = vec![Series { label: None, points: mean(&series)?, ..series[0] }];
+        count =
+            format!("{}, and each counts once", human::counted(curves.len() as u64, "training"));
     }
     let chart = LineChart {
         x: Axis::new(
@@ -37,7 +39,29 @@ pub(crate) fn learning_curve(curves: &[LearningCurve]) -> Figure {
         series,
         staggered: false,
     };
-    let games = human::span(games, "training game");
-    let caption = format!("The band is the 95% interval. Each point is the mean of {games}.");
-    Figure::new("learning-curve", "Learning curve", chart, &[&caption])
+    let caption = format!("The band is the 95% interval. Each point is the mean of {count}.");
+    Ok(Figure::new("learning-curve", "Learning curve", chart, &[&caption]))
+}
+
+fn thinned(LearningCurve { blocks, .. }: &LearningCurve) -> impl Iterator<Item = (f64, Moments)> {
+    blocks.chunks(blocks.len().div_ceil(MAX_POINTS)).filter_map(|neighbours| {
+        Some((neighbours.last()?.0, Moments::pooled(neighbours.iter().map(|block| block.1))?))
+    })
+}
+
+/// Over the episodes that every training covers, at the points of the one that has most there.
+fn mean(trainings: &[Series]) -> Result<Vec<Point>> {
+    let score = |points: &[Point], x: f64| {
+        let next = points.partition_point(|point| point.x < x);
+        let after = points.get(next)?;
+        let Some(before) = points[..next].last() else { return (after.x == x).then_some(after.y) };
+        Some(before.y + (after.y - before.y) * (x - before.x) / (after.x - before.x))
+    };
+    let mean = |&Point { x, .. }: &Point| {
+        let scores: Option<Vec<_>> = trainings.iter().map(|it| score(&it.points, x)).collect();
+        Some(Point::new(x, Moments::of(scores?.into_iter())?.estimate()))
+    };
+    let lines = trainings.iter().map(|it| Vec::from_iter(it.points.iter().filter_map(mean)));
+    let problem = "--pool: the learning curves have no stretch of episodes in common";
+    lines.max_by_key(Vec::len).filter(|line| !line.is_empty()).ok_or_else(|| Error::input(problem))
 }

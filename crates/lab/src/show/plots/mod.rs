@@ -10,14 +10,12 @@ mod learning;
 mod param;
 mod quantity;
 mod references;
-mod saving;
 mod sweep;
 
 pub(crate) use custom::{FigureSpec, custom};
 pub(crate) use figure::Figure;
 pub use figure::ImageFormat;
 pub(crate) use learning::learning_curve;
-pub(crate) use saving::{files, save};
 
 use std::collections::HashSet;
 

@@ -7,17 +7,14 @@ mod provenance;
 mod replays;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use minijinja::{Value, context};
 
 use self::html::Room;
 use self::provenance::Provenance;
 use crate::analysis::comparison::{Comparison, Summary};
-use crate::base::error::Result;
-use crate::base::files::{FileKind, check_replaceable, write_atomically};
+use crate::base::files::FileKind;
 use crate::base::text::human;
-use crate::experiment::folder::layout;
 use crate::show::plots::Figure;
 use crate::show::tables::{self, Cell, Table};
 
@@ -29,7 +26,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/viewer.js"),
 );
 /// Every release begins the page with this comment.
-const REPORT: FileKind = FileKind {
+pub(crate) const KIND: FileKind = FileKind {
     name: "a report that lab wrote",
     begins: |start| start.lines().take(2).eq(["<!doctype html>", "<!-- 2048 lab report -->"]),
 };
@@ -40,22 +37,6 @@ const FINDINGS_BYTES: usize = 200_000;
 const PROVENANCE_BYTES: usize = 600_000;
 const TABLES_BYTES: usize = 1_600_000;
 const PLOTS_BYTES: usize = 1_200_000;
-
-/// The file that [`save`] would write. It is an error if that would replace something else.
-pub(crate) fn file(folder: &Path) -> Result<PathBuf> {
-    let file = folder.join(layout::REPORT);
-    if file.exists() {
-        check_replaceable(&file, REPORT, &[])?;
-    }
-    Ok(file)
-}
-
-/// Writes the report into `folder`, which must exist, and returns the file.
-pub(crate) fn save(comparison: &Comparison, figures: &[Figure], folder: &Path) -> Result<PathBuf> {
-    let file = file(folder)?;
-    write_atomically(&file, page(comparison, figures))?;
-    Ok(file)
-}
 
 pub(crate) fn page(comparison: &Comparison, figures: &[Figure]) -> String {
     let sources = Vec::from_iter(comparison.inputs.iter().map(Provenance::new));

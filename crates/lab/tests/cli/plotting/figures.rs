@@ -256,20 +256,6 @@ fn names_along_a_narrow_axis_take_more_rows_and_none_is_left_out() {
 }
 
 #[test]
-fn a_figure_replaces_only_pictures_that_the_lab_drew() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", "agent,score\na,1\na,2\n");
-    sandbox.write("f.toml", "[figures.main]\n");
-    for (format, users) in [("pdf", &b"%PDF-1.7\n%my paper"[..]), ("png", b"\x89PNG my photo")] {
-        let plot = ["plot", "g.csv", "--figures", "f.toml", "--out", "paper", "--format", format];
-        sandbox.succeed(&plot);
-        sandbox.succeed(&plot);
-        sandbox.write(&format!("paper/main.{format}"), users);
-        assert_contains(&sandbox.refuse(&plot), "it exists, and is not a plot");
-    }
-}
-
-#[test]
 fn a_sweep_plot_keeps_the_variants_that_lack_its_second_parameter() {
     let sandbox = Sandbox::new();
     let rows = "u[1],1,max,\nu[2],2,mean,2\nu[3],3,mean,8\n";
@@ -285,5 +271,10 @@ fn some_of_a_runs_games_do_not_replace_its_plots() {
     sandbox.write("e.toml", "games = 2\n[agents.r]\nkind = 'random'\n");
     sandbox.succeed(&["run", "e.toml", "--out", "r"]);
     sandbox.write("r/some.csv", "agent,score\nr,1\n");
-    assert_contains(&sandbox.refuse(&["plot", "r/some.csv"]), "give --out");
+    for line in ["plot r/some.csv", "plot r/some.csv --out r", "plot r/some.csv --out r/plots"] {
+        assert_contains(&sandbox.refuse(&words(line)), "these are other games");
+    }
+    let some = lab::Lab::default().load(sandbox.path("r/some.csv")).unwrap();
+    let refusal = some.plot_within(sandbox.path("r"), &[]).unwrap_err();
+    assert_contains(&refusal.to_string(), "these are other games");
 }

@@ -93,6 +93,29 @@ fn a_learning_curve_is_recognised_by_its_columns() {
 }
 
 #[test]
+fn pooled_trainings_give_one_mean_whose_band_comes_from_their_spread() {
+    let sandbox = Sandbox::new();
+    for (name, score, last) in [("a", 900, 20), ("b", 1000, 20), ("c", 1100, 90)] {
+        let rows = format!("10,999,{score},1\n{last},999,{score},1\n");
+        sandbox
+            .write(&format!("{name}.csv"), format!("episodes,games,mean_score,score_sd\n{rows}"));
+    }
+    plotted(&sandbox, &["a.csv", "b.csv", "c.csv", "--pool"]);
+    assert_eq!(sandbox.read("out/learning-curve.svg").matches("fill-opacity").count(), 1);
+    // The interval is 1,000 ± 248, and the line ends with the shortest training.
+    assert_shows(&sandbox, "learning-curve", &["800", "1,200", "20", "Training episodes"]);
+    assert_contains(&labels(&sandbox, "learning-curve").join(" "), "the mean of 3 trainings");
+}
+
+#[test]
+fn agents_with_one_budget_have_no_plot_against_it() {
+    let sandbox = Sandbox::new();
+    let rows = "a,5,1000,99985,1000000\nb,9,1000,99991,1010000\n";
+    sandbox.write("g.csv", format!("agent,score,moves,simulations,think_ns\n{rows}"));
+    assert_eq!(plotted(&sandbox, &["g.csv"]), ["mean-score", "score-distribution"]);
+}
+
+#[test]
 fn two_columns_are_enough_and_names_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.write("run/games.csv", AWKWARD_NAMES);
@@ -196,14 +219,16 @@ fn a_file_of_another_kind_stops_the_command_before_it_writes_anything() {
     let sandbox = Sandbox::new();
     sandbox.write("g.csv", "agent,score\na,1\n");
     let plot = ["plot", "g.csv", "--format", "svg,png,pdf", "--out", "out"];
-    for (extension, own) in [("svg", "<svg>mine</svg>"), ("png", "notes"), ("pdf", "notes")] {
+    let own =
+        [("svg", &b"<svg>mine</svg>"[..]), ("png", b"\x89PNG photo"), ("pdf", b"%PDF-1.7\n%")];
+    for (extension, own) in own {
         let file = format!("out/score-distribution.{extension}");
         sandbox.write(&file, own);
         assert_contains(
             &sandbox.refuse(&plot),
             &format!("score-distribution.{extension}: it exists"),
         );
-        assert_eq!(sandbox.read(&file), own);
+        assert_eq!(fs::read(sandbox.path(&file)).unwrap(), own);
         assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
         fs::remove_file(sandbox.path(&file)).unwrap();
     }

@@ -4,7 +4,7 @@ mod curve;
 mod schedule;
 mod to_file;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -54,15 +54,15 @@ pub(super) struct Training<'a> {
     pub(super) recipe: &'a NetworkRecipe,
     /// The weights file. The learning curve goes beside it.
     pub(super) output: &'a Path,
-    /// Holds the checkpoint and unfinished writes. The caller has locked it.
+    /// Holds the checkpoint. The caller has locked it.
     pub(super) folder: &'a Path,
     pub(super) schedule: Schedule,
     pub(super) watch: &'a Watch,
 }
 
 impl Training<'_> {
-    /// Trains from the checkpoint, or else from the start, and writes the weights.
-    pub(super) fn run(&self) -> Result<Network> {
+    /// Trains from the checkpoint, or else from the start, and lets `save` write the weights.
+    pub(super) fn run(&self, save: impl FnOnce(&Network) -> Result<()>) -> Result<Network> {
         let endgames = self.recipe.recipe.endgame;
         let endgames = endgames.map(|set| solutions::shared(set, threads::available(), self.watch));
         let endgames = endgames.transpose()?;
@@ -70,11 +70,7 @@ impl Training<'_> {
         endgames.into_iter().for_each(|tables| trainer.use_endgames(tables));
         self.train(&mut trainer)?;
         let network = trainer.into_network();
-
-        // By way of the locked folder, so that a kill leaves no draft among the user's files.
-        let finished = self.folder.join("finished");
-        write_atomically_with(&finished, |file| network.write(file))?;
-        fs::rename(&finished, self.output).map_err(Error::writing(self.output))?;
+        save(&network)?;
         remove_if_present(&self.checkpoint())?;
         Ok(network)
     }

@@ -8,7 +8,7 @@ use search::learning::{LearnError, Network, Recipe};
 use super::curve::CURVE;
 use super::{CHECKPOINT, Schedule, Training, curve_file, difference};
 use crate::base::error::{Error, Result};
-use crate::base::files::{FolderLock, check_replaceable, remove_if_present};
+use crate::base::files::{FolderLock, Ledger, check_replaceable, remove_if_present, replace_with};
 use crate::base::watch::Watch;
 use crate::experiment::config::NetworkRecipe;
 use crate::experiment::resources::available_memory;
@@ -69,11 +69,20 @@ pub(crate) fn train_to_file(
         .ok_or_else(|| Error::input(format!("another process is training {}", path.display())))?;
     let training = Training { recipe, output: path, folder, schedule, watch };
     if output.fresh {
-        [path, &training.checkpoint()].into_iter().try_for_each(remove_if_present)?;
+        let mut ledger = Ledger::beside(path, watch);
+        ledger.remove(path)?;
+        ledger.write(&curve_file(path), "")?;
+        remove_if_present(&training.checkpoint())?;
     }
 
     let was_finished = path.exists();
-    let network = if was_finished { existing(&training) } else { training.run() };
+    let network = if was_finished {
+        existing(&training)
+    } else {
+        let network = training.run(|network| replace_with(path, watch, |file| network.write(file)));
+        let adopted = Ledger::beside(path, watch).adopt(&curve_file(path));
+        network.and_then(|network| adopted.map(|()| network))
+    };
     if network.is_ok() {
         // Beside a checkpoint of version 1 may lie an empty file that served as its lock.
         [training.checkpoint(), folder.join("lock")]

@@ -11,8 +11,9 @@ use search::{TreeNode, TreeStep, Unit};
 
 use super::meaning_of_values;
 use crate::base::error::{Error, Result};
-use crate::base::files::{FileKind, check_replaceable, write_atomically};
+use crate::base::files::{FileKind, check_replaceable, replace};
 use crate::base::text::human;
+use crate::base::watch::Watch;
 use crate::experiment::advisor::Advisor;
 
 type Render = fn(&Tree) -> String;
@@ -71,8 +72,8 @@ impl TreeFile {
         Ok(Self { path: path.to_owned(), render })
     }
 
-    pub(crate) fn write(&self, tree: &Tree) -> Result<()> {
-        write_atomically(&self.path, (self.render)(tree))
+    pub(crate) fn write(&self, tree: &Tree, watch: &Watch) -> Result<()> {
+        replace(&self.path, watch, (self.render)(tree))
     }
 }
 

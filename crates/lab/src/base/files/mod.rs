@@ -1,0 +1,15 @@
+//! Replacing, removing and locking files.
+//!
+//! The lab replaces only what is still as it wrote it. Every file that it writes for a user goes
+//! through a [`Ledger`], or [`replace`] for a single one. A command asks [`check_replaceable`]
+//! about a path that the user named before it starts its work.
+
+mod draft;
+mod ledger;
+mod lock;
+mod named;
+
+pub(crate) use draft::{read_steadily, remove_if_present, write_atomically, write_atomically_with};
+pub(crate) use ledger::{Growing, Ledger, replace, replace_with};
+pub(crate) use lock::FolderLock;
+pub(crate) use named::{FileKind, check_replaceable, is_same_file};
