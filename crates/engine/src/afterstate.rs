@@ -2,9 +2,7 @@
 
 use rand::Rng as _;
 
-use crate::{Board, Rng, Size, bits};
-
-const FOUR_PROBABILITY: f64 = 0.1;
+use crate::{Board, Rng, Rules, bits};
 
 /// A slid board that awaits its spawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,13 +43,14 @@ impl Afterstate {
         [bits::rows(self.0), bits::rows(bits::transpose(self.0))]
     }
 
-    /// Spawns a 2, or one time in ten a 4, on a uniformly chosen empty cell.
+    /// Spawns a 2 or a 4 on a uniformly chosen empty cell.
     ///
     /// It takes one 64-bit draw, and each probability is within 2⁻³² of the exact one. A full
     /// board, which no slide gives, stays as it is.
     #[inline(always)]
-    pub fn spawn(self, size: Size, rng: &mut Rng) -> Board {
-        const FOUR_BELOW: u64 = (FOUR_PROBABILITY * (1u64 << 32) as f64) as u64;
+    pub fn spawn(self, rules: impl Into<Rules>, rng: &mut Rng) -> Board {
+        let Rules { size, four_chance, .. } = rules.into();
+        let four_below = (four_chance.get() * (1u64 << 32) as f64) as u64;
         let draw = rng.next_u64();
         let empty = size.empty_cells(self.0);
         // The product holds, in each nibble, the number of empty cells before it.
@@ -59,16 +58,18 @@ impl Afterstate {
         let count = (rank >> 60) + (empty >> 60);
         let chosen = ((draw & 0xFFFF_FFFF) * count) >> 32;
         let cell = bits::zero_nibbles(rank ^ (chosen * bits::ONES)) & empty;
-        Board::from_bits(self.0 | cell << u32::from(draw >> 32 < FOUR_BELOW))
+        Board::from_bits(self.0 | cell << u32::from(draw >> 32 < four_below))
     }
 
-    /// Every possible spawn: for each empty cell in order, the 2 and then the 4.
+    /// Every spawn: for each empty cell in order, the 2 and then the 4. Both are listed under any
+    /// rules, so where the chance of a 4 is 0 or 1, half of them have a probability of 0.
     #[inline(always)]
-    pub fn outcomes(self, size: Size) -> impl ExactSizeIterator<Item = Outcome> {
+    pub fn outcomes(self, rules: impl Into<Rules>) -> impl ExactSizeIterator<Item = Outcome> {
+        let Rules { size, four_chance, .. } = rules.into();
         let mut empty = size.empty_cells(self.0);
         let count = empty.count_ones();
         let share = 1.0 / f64::from(count);
-        let probabilities = [share * (1.0 - FOUR_PROBABILITY), share * FOUR_PROBABILITY];
+        let probabilities = four_chance.of_tiles().map(|chance| share * chance);
         (0..2 * count).map(move |index| {
             let is_four = index & 1;
             let cell = empty & empty.wrapping_neg();

@@ -1,6 +1,6 @@
 //! A game in progress, with its own spawn stream.
 
-use crate::{Afterstate, Board, LargestTile, Move, Rng, Size, WideBoard, rng::spawn_rng};
+use crate::{Board, LargestTile, Move, Rng, Rules, Size, WideBoard, rng::spawn_rng};
 
 /// A seeded game. Its spawns depend on the seed and the game's number alone.
 ///
@@ -16,10 +16,10 @@ use crate::{Afterstate, Board, LargestTile, Move, Rng, Size, WideBoard, rng::spa
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
-    size: Size,
+    rules: Rules,
+    tiles: WideBoard,
+    /// The tiles as agents see them.
     board: Board,
-    /// The true tiles of a game in which 32768s merge. `board` is then their downgraded form.
-    wide: Option<WideBoard>,
     score: u64,
     moves: u64,
     spawns: Rng,
@@ -35,39 +35,40 @@ pub struct IllegalMove {
 
 impl Game {
     /// Game number `game` of the experiment with this `seed`, after its first two spawns.
-    pub fn new(size: Size, seed: u64, game: u64) -> Self {
-        let mut new = Self::from_board(size, Board::from_bits(0), seed, game);
+    pub fn new(rules: impl Into<Rules>, seed: u64, game: u64) -> Self {
+        let mut new = Self::from_board(rules, Board::from_bits(0), seed, game);
         for _ in 0..2 {
-            new.board = Afterstate::from_bits(new.board.bits()).spawn(size, &mut new.spawns);
+            new.spawn_on(new.tiles);
         }
         new
     }
 
     /// A game that starts at `board` with a score of zero.
-    pub fn from_board(size: Size, board: Board, seed: u64, game: u64) -> Self {
-        Self { size, board, wide: None, score: 0, moves: 0, spawns: spawn_rng(seed, game) }
+    pub fn from_board(rules: impl Into<Rules>, board: Board, seed: u64, game: u64) -> Self {
+        Self::from_wide_board(rules, board.into(), seed, game)
     }
 
-    /// Like [`Game::from_board`]. The largest tile is 32768 unless the board holds a 65536.
-    pub fn from_wide_board(size: Size, board: WideBoard, seed: u64, game: u64) -> Self {
-        let mut new = Self::from_board(size, board.saturated(), seed, game);
-        if board.to_board().is_none() {
-            new.set_wide(board);
+    /// Like [`Game::from_board`]. If the board holds a 65536, that is the largest tile.
+    pub fn from_wide_board(
+        rules: impl Into<Rules>,
+        tiles: WideBoard,
+        seed: u64,
+        game: u64,
+    ) -> Self {
+        let mut rules = rules.into();
+        if tiles.to_board().is_none() {
+            rules.largest_tile = LargestTile::Tile65536;
         }
-        new
+        let (board, spawns) = (tiles.seen_under(rules), spawn_rng(seed, game));
+        Self { rules, tiles, board, score: 0, moves: 0, spawns }
     }
 
     /// Sets the tile that no longer merges. A game that already holds a 65536 keeps that one.
-    ///
-    /// The spawns are the same under either rule, and so is the game until two 32768s meet.
     #[must_use]
-    pub fn with_largest_tile(mut self, largest: LargestTile) -> Self {
-        let tiles = self.true_board();
-        match (largest, tiles.to_board()) {
-            (LargestTile::Tile32768, Some(board)) => (self.board, self.wide) = (board, None),
-            _ => self.set_wide(tiles),
-        }
-        self
+    pub fn with_largest_tile(self, largest: LargestTile) -> Self {
+        let rules = self.rules.with_largest_tile(largest);
+        let Self { rules, board, .. } = Self::from_wide_board(rules, self.tiles, 0, 0);
+        Self { rules, board, ..self }
     }
 
     /// Slides and spawns, and returns the reward.
@@ -76,38 +77,33 @@ impl Game {
     /// If the move is illegal. The board, the score and the spawn stream are then unchanged.
     #[inline]
     pub fn play(&mut self, direction: Move) -> Result<u32, IllegalMove> {
-        let reward = match self.wide {
-            None => self.board.slide(self.size, direction).map(|slide| {
-                self.board = slide.after.spawn(self.size, &mut self.spawns);
-                slide.reward
-            }),
-            Some(wide) => self.play_wide(wide, direction),
-        };
-        let reward = reward.ok_or_else(|| IllegalMove { direction, board: self.true_board() })?;
+        let slide = self.tiles.slide(self.rules, direction);
+        let (slid, reward) = slide.ok_or(IllegalMove { direction, board: self.tiles })?;
+        self.spawn_on(slid);
         self.score += u64::from(reward);
         self.moves += 1;
         Ok(reward)
     }
 
-    fn play_wide(&mut self, wide: WideBoard, direction: Move) -> Option<u32> {
-        let (slid, reward) = wide.slide(self.size, direction)?;
-        let spawned = slid.spawn(self.size, &mut self.spawns);
-        self.set_wide(spawned);
-        Some(reward)
+    #[inline(always)]
+    fn spawn_on(&mut self, slid: WideBoard) {
+        self.tiles = slid.spawn(self.rules, &mut self.spawns);
+        self.board = self.tiles.seen_under(self.rules);
     }
 
-    fn set_wide(&mut self, wide: WideBoard) {
-        (self.board, self.wide) = (wide.downgraded(), Some(wide));
+    /// The rules that it is played under.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The size of the board.
     pub fn size(&self) -> Size {
-        self.size
+        self.rules.size
     }
 
     /// The tile that no longer merges.
     pub fn largest_tile(&self) -> LargestTile {
-        if self.wide.is_some() { LargestTile::Tile65536 } else { LargestTile::Tile32768 }
+        self.rules.largest_tile
     }
 
     /// The current position as agents see it. Where 32768s merge, that is
@@ -119,13 +115,13 @@ impl Game {
     /// The current position with its true tiles.
     #[inline]
     pub fn true_board(&self) -> WideBoard {
-        self.wide.unwrap_or(self.board.into())
+        self.tiles
     }
 
     /// The legal moves, in numbered order.
     #[inline]
     pub fn legal_moves(&self) -> impl ExactSizeIterator<Item = Move> + use<> {
-        self.board.legal_moves(self.size)
+        self.board.legal_moves(self.rules.size)
     }
 
     /// The sum of all rewards so far.
@@ -141,6 +137,6 @@ impl Game {
     /// Whether no move is legal.
     #[inline]
     pub fn is_over(&self) -> bool {
-        self.board.is_game_over(self.size)
+        self.board.is_game_over(self.rules.size)
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use crate::downgrade::{exponents_in, largest_gap};
 use crate::rows::slide_line;
-use crate::{Afterstate, Board, Move, Rng, Size, bits};
+use crate::{Afterstate, Board, LargestTile, Move, Rng, Rules, Size, bits};
 
 const MAX_EXPONENT: u8 = 16;
 
@@ -96,12 +96,19 @@ impl WideBoard {
         self.saturated.tile_sum() + 32768 * self.doubled.count_ones()
     }
 
-    /// The slid board and the reward, or `None` if nothing would move. Two 32768s merge.
-    pub fn slide(self, size: Size, direction: Move) -> Option<(Self, u32)> {
-        if self.is_ordinary() {
-            let slide = self.saturated.slide(size, direction)?;
-            return Some((slide.after.as_board().into(), slide.reward));
+    /// The slid board and the reward, or `None` if nothing would move.
+    #[inline(always)]
+    pub fn slide(self, rules: impl Into<Rules>, direction: Move) -> Option<(Self, u32)> {
+        let rules = rules.into();
+        if !self.is_ordinary(rules) {
+            return self.slide_cell_by_cell(rules.size, direction);
         }
+        let slide = self.saturated.slide(rules.size, direction)?;
+        Some((slide.after.as_board().into(), slide.reward))
+    }
+
+    #[cold]
+    fn slide_cell_by_cell(self, size: Size, direction: Move) -> Option<(Self, u32)> {
         let (width, height) = (size.width(), size.height());
         let length = if matches!(direction, Move::Up | Move::Down) { height } else { width };
         let (mut slid, mut reward) = ([[0; 4]; 4], 0);
@@ -129,7 +136,7 @@ impl WideBoard {
     /// the largest missing value is halved. If no value is missing, the board is full and has one
     /// 2: all else is halved, and the 2 becomes the smallest tile that no neighbour equals.
     pub fn downgraded(self) -> Board {
-        if self.is_ordinary() {
+        if self.is_ordinary(Rules::STANDARD) {
             return self.saturated;
         }
         let bits = self.saturated.bits();
@@ -140,18 +147,26 @@ impl WideBoard {
         Board::from_bits(largest_gap(present).map_or_else(|| plugged(halved(0)), halved))
     }
 
+    #[inline(always)]
+    pub(crate) fn seen_under(self, rules: Rules) -> Board {
+        if self.is_ordinary(rules) { self.saturated } else { self.downgraded() }
+    }
+
     pub(crate) const fn saturated(self) -> Board {
         self.saturated
     }
 
     /// Draws as [`Afterstate::spawn`] does.
-    pub(crate) fn spawn(self, size: Size, rng: &mut Rng) -> Self {
-        Self { saturated: Afterstate::from_bits(self.saturated.bits()).spawn(size, rng), ..self }
+    #[inline(always)]
+    pub(crate) fn spawn(self, rules: Rules, rng: &mut Rng) -> Self {
+        Self { saturated: Afterstate::from_bits(self.saturated.bits()).spawn(rules, rng), ..self }
     }
 
     /// Whether the rules of [`Board`] give the right slides.
-    fn is_ordinary(self) -> bool {
-        self.doubled == 0 && !self.saturated.has_two_32768s()
+    #[inline(always)]
+    fn is_ordinary(self, rules: Rules) -> bool {
+        let could_merge = self.saturated.has_two_32768s();
+        self.doubled == 0 && !(could_merge && rules.largest_tile == LargestTile::Tile65536)
     }
 
     pub(crate) fn pack(rows: [[u8; 4]; 4]) -> Self {

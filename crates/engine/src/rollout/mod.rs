@@ -14,9 +14,9 @@ use rand::Rng as _;
 pub use backend::Backend;
 pub use policy::Policy;
 
-use crate::{Afterstate, Rng, Size};
+use crate::{Afterstate, Rng, Rules, Size};
 use backend::Instructions;
-use lanes::{Job, Lanes, Start};
+use lanes::{Fours, Job, Lanes, Start};
 use queue::{Order, Queue};
 
 /// A lane step costs about three table steps and runs until the longest game ends, so smaller
@@ -51,7 +51,7 @@ pub struct Rollout {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rollouts {
-    size: Size,
+    rules: Rules,
     policy: Policy,
     depth: Option<NonZeroU32>,
     instructions: Instructions,
@@ -68,12 +68,12 @@ impl Rollouts {
     pub const LANES: usize = vector::MAX_WIDTH;
 
     /// Uniformly random rollouts to the end of the game, on the best backend.
-    pub fn new(size: Size) -> Self {
+    pub fn new(rules: impl Into<Rules>) -> Self {
         let instructions = Backend::Auto.instructions();
         let (lanes, queue) = (Box::new(Lanes::new()), Queue::new());
         let (singles, played) = (Vec::new(), Vec::new());
         Self {
-            size,
+            rules: rules.into(),
             policy: Policy::Uniform,
             depth: None,
             lanes,
@@ -136,7 +136,7 @@ impl Rollouts {
     /// The games are settled here, by draws from `rng`, whenever they come to be played.
     pub fn enqueue(&mut self, starts: &[Afterstate], repeats: u32, rng: &mut Rng) {
         let is_few = starts.len().saturating_mul(repeats as usize) < MIN_LANE_BATCH;
-        let suits_lanes = !is_few && self.size == Size::STANDARD;
+        let suits_lanes = !is_few && self.rules.size == Size::STANDARD;
         for (index, &after) in starts.iter().enumerate() {
             let is_single = !(suits_lanes && Start::is_playable(after));
             self.queue.push(Order { after, index, repeats, seed: rng.next_u64(), is_single });
@@ -163,7 +163,7 @@ impl Rollouts {
         let order = self.queue.oldest()?;
         let count = order.repeats as usize;
         if order.is_single {
-            let mut games = single::play(self.size, self.policy, self.depth, *order);
+            let mut games = single::play(self.rules, self.policy, self.depth, *order);
             self.singles.clear();
             while self.singles.len() < count {
                 if should_stop() {
@@ -175,7 +175,8 @@ impl Rollouts {
             return Some(&self.singles);
         }
         let (lanes, queue) = (&mut *self.lanes, &mut self.queue);
-        let job = Job { lanes, queue, policy: self.policy, depth: self.depth, count, should_stop };
+        let (policy, depth, fours) = (self.policy, self.depth, Fours::new(self.rules.four_chance));
+        let job = Job { lanes, queue, policy, depth, fours, count, should_stop };
         self.instructions.run(job).then(|| self.queue.take(count))
     }
 

@@ -6,7 +6,7 @@ use rand::{Rng as _, SeedableRng};
 
 use super::queue::Order;
 use super::{Policy, Rollout};
-use crate::{Board, Move, Rng, Size, Slides};
+use crate::{Board, Move, Rng, Rules, Slides};
 
 /// For each set of moves, a member for each of 12 draws. Every set's size divides 12.
 const MEMBERS: [[Move; 12]; 16] = {
@@ -28,7 +28,7 @@ const MEMBERS: [[Move; 12]; 16] = {
 
 /// The rollouts of an order, each played when it is asked for.
 pub(super) fn play(
-    size: Size,
+    rules: Rules,
     policy: Policy,
     depth: Option<NonZeroU32>,
     order: Order,
@@ -36,9 +36,9 @@ pub(super) fn play(
     let mut rng = Rng::seed_from_u64(order.seed);
     (0..order.repeats).map(move |_| {
         // The common case is compiled with its constants, and nobody sees which way its boards lie.
-        if size == Size::STANDARD && policy == Policy::Uniform && depth.is_none() {
+        if rules == Rules::STANDARD && policy == Policy::Uniform && depth.is_none() {
             play_one(
-                Size::STANDARD,
+                Rules::STANDARD,
                 Policy::Uniform,
                 None,
                 &order,
@@ -46,14 +46,14 @@ pub(super) fn play(
                 Slides::up_to_symmetry,
             )
         } else {
-            play_one(size, policy, depth, &order, &mut rng, |board| board.slides(size))
+            play_one(rules, policy, depth, &order, &mut rng, |board| board.slides(rules.size))
         }
     })
 }
 
 #[inline(always)]
 fn play_one(
-    size: Size,
+    rules: Rules,
     policy: Policy,
     depth: Option<NonZeroU32>,
     &Order { mut after, index, .. }: &Order,
@@ -63,7 +63,7 @@ fn play_one(
     let depth = depth.map_or(u32::MAX, NonZeroU32::get);
     let (mut moves, mut score) = (0, 0);
     while moves < depth {
-        let board = after.spawn(size, rng);
+        let board = after.spawn(rules, rng);
         let slides = slides_of(board);
         if slides.legal_mask() == 0 {
             break;

@@ -43,7 +43,7 @@ fn a_game_goes_on_past_2048() {
 #[test]
 fn the_random_streams_are_pinned() {
     let play = |size: &str, seed, number| {
-        let mut game = Game::new(size.parse().unwrap(), seed, number);
+        let mut game = Game::new(size.parse::<Size>().unwrap(), seed, number);
         let opening = game.board().bits();
         while let Some(slide) = game.board().slides(game.size()).next() {
             game.play(slide.direction).unwrap();

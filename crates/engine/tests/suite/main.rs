@@ -10,7 +10,7 @@ mod spawns;
 mod wide;
 
 use array::ArrayBoard;
-use engine::{Board, Size};
+use engine::{Board, FourChance, Rules, Size};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -28,6 +28,11 @@ fn any_board() -> impl Strategy<Value = (Size, Board)> {
         let bits = cells.map(|cell| exponents[cell] << (4 * cell)).sum();
         (Size::new(width, height).unwrap(), Board::from_bits(bits))
     })
+}
+
+fn rules(size: &str, four_chance: f64) -> Rules {
+    Rules::from(size.parse::<Size>().unwrap())
+        .with_four_chance(FourChance::new(four_chance).unwrap())
 }
 
 fn as_array(board: Board, size: Size) -> ArrayBoard {

@@ -1,4 +1,4 @@
-use engine::{Board, Move, Size};
+use engine::{Board, FourChance, Move, Size};
 use proptest::prelude::*;
 
 use crate::{any_board, seeded};
@@ -87,6 +87,16 @@ fn moves_and_sizes_have_names() {
     assert_eq!("3x2".parse().map(|size: Size| (size.width(), size.height())), Ok((3, 2)));
     for text in ["5x5", "1x4", "3", "x", "3x3x3"] {
         assert!(text.parse::<Size>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_chance_is_a_number_from_0_to_1() {
+    for (text, shown) in [("0.10", "0.1"), (" .5", "0.5"), ("1.0", "1"), ("-0", "0")] {
+        assert_eq!(text.parse::<FourChance>().unwrap().to_string(), shown);
+    }
+    for text in ["-0.1", "1.01", "10%", "0,1", "NaN", "inf", ""] {
+        assert!(text.parse::<FourChance>().unwrap_err().to_string().contains("from 0 to 1"));
     }
 }
 

@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 
-use engine::{Afterstate, Backend, Policy, Rollout, Rollouts, Size, agent_rng};
+use engine::{Afterstate, Backend, Policy, Rollout, Rollouts, Rules, Size, agent_rng};
 use proptest::prelude::*;
 
-use crate::{any_board, as_array, assert_frequency, board, seeded};
+use crate::{any_board, as_array, assert_frequency, board, rules, seeded};
 
 const OPENING: Afterstate = Afterstate::from_bits(1);
 
@@ -152,10 +152,10 @@ fn stopping_between_starts_does_not_favour_short_games() {
 }
 
 /// The chance of each (afterstate, reward) one spawn and one uniform move on; `None` for a loss.
-fn one_step_odds(start: Afterstate, size: Size) -> HashMap<(Option<u64>, u32), f64> {
+fn one_step_odds(start: Afterstate, rules: Rules) -> HashMap<(Option<u64>, u32), f64> {
     let mut odds = HashMap::new();
-    for outcome in start.outcomes(size) {
-        let array = as_array(outcome.board, size);
+    for outcome in start.outcomes(rules) {
+        let array = as_array(outcome.board, rules.size);
         let slides = (0..4).filter_map(|direction| array.slide(direction));
         let mut results: Vec<_> =
             slides.map(|(slid, reward)| (Some(slid.pack()), reward)).collect();
@@ -169,8 +169,8 @@ fn one_step_odds(start: Afterstate, size: Size) -> HashMap<(Option<u64>, u32), f
     odds
 }
 
-fn first_steps(start: Afterstate, size: Size, count: u32) -> Vec<(Option<u64>, u32)> {
-    let mut rollouts = Rollouts::new(size).with_depth(NonZeroU32::new(1));
+fn first_steps(start: Afterstate, rules: Rules, count: u32) -> Vec<(Option<u64>, u32)> {
+    let mut rollouts = Rollouts::new(rules).with_depth(NonZeroU32::new(1));
     let games = rollouts.play(&[start], count, &mut agent_rng(4, 0));
     games.iter().map(|game| (game.cut_at.map(Afterstate::bits), game.score)).collect()
 }
@@ -181,10 +181,12 @@ fn the_lanes_draw_spawns_and_moves_with_the_right_odds() {
         ["2 . . .", "2 4 8 16/4 8 16 ./8 16 . ./64 2 . .", "2 4 8 16/4 8 16 32/8 64 2 8/64 2 8 ."]
     {
         let start = Afterstate::from_bits(board(rows).bits());
-        let steps = first_steps(start, Size::STANDARD, 100_000);
-        for (result, probability) in one_step_odds(start, Size::STANDARD) {
-            let count = steps.iter().filter(|&&step| step == result).count();
-            assert_frequency(count, steps.len(), probability);
+        for rules in [0.0, 0.1, 0.7, 1.0].map(|four_chance| rules("4x4", four_chance)) {
+            let steps = first_steps(start, rules, 30_000);
+            for (result, probability) in one_step_odds(start, rules) {
+                let count = steps.iter().filter(|&&step| step == result).count();
+                assert_frequency(count, steps.len(), probability);
+            }
         }
     }
 }
@@ -196,8 +198,8 @@ proptest! {
     fn every_step_is_one_that_the_array_allows((size, board) in any_board()) {
         prop_assume!(board.empty_count(size) > 0);
         let start = Afterstate::from_bits(board.bits());
-        let odds = one_step_odds(start, size);
-        for step in first_steps(start, size, 64) {
+        let odds = one_step_odds(start, size.into());
+        for step in first_steps(start, size.into(), 64) {
             prop_assert!(odds.contains_key(&step), "{step:x?}");
         }
     }

@@ -1,7 +1,7 @@
 use engine::{Afterstate, Move, Size, agent_rng};
 use proptest::prelude::*;
 
-use crate::{any_board, as_array, assert_frequency, board, seeded};
+use crate::{any_board, as_array, assert_frequency, board, rules, seeded};
 
 #[test]
 fn three_empty_cells_give_six_outcomes() {
@@ -25,11 +25,16 @@ fn the_game_can_be_over_after_either_spawn() {
 #[test]
 fn sampled_spawns_follow_the_enumerated_probabilities() {
     let mut rng = agent_rng(1, 0);
-    for (size, bits) in [("4x4", 0), ("4x4", 0x0120_3004_5670_0801), ("3x2", 0x0010_0002)] {
-        let (size, after) = (size.parse().unwrap(), Afterstate::from_bits(bits));
-        let spawns: Vec<_> = (0..100_000).map(|_| after.spawn(size, &mut rng)).collect();
+    for (rules, bits) in [
+        (rules("4x4", 0.1), 0),
+        (rules("4x4", 0.5), 0x0120_3004_5670_0801),
+        (rules("3x2", 0.0), 0x0010_0002),
+        (rules("3x2", 1.0), 0x0010_0002),
+    ] {
+        let after = Afterstate::from_bits(bits);
+        let spawns: Vec<_> = (0..100_000).map(|_| after.spawn(rules, &mut rng)).collect();
         let mut seen = 0;
-        for outcome in after.outcomes(size) {
+        for outcome in after.outcomes(rules) {
             let count = spawns.iter().filter(|&&spawn| spawn == outcome.board).count();
             assert_frequency(count, spawns.len(), outcome.probability);
             seen += count;

@@ -1,4 +1,4 @@
-use engine::{Board, Game, LargestTile, Move, Size, WideBoard, agent_rng};
+use engine::{Board, Game, LargestTile, Move, Rules, Size, WideBoard, agent_rng};
 use proptest::prelude::*;
 use rand::seq::IteratorRandom;
 
@@ -11,6 +11,10 @@ fn as_array(board: WideBoard, size: Size) -> ArrayBoard {
 
 fn legal_moves(array: ArrayBoard) -> impl Iterator<Item = Move> {
     Move::ALL.into_iter().filter(move |&to| array.slide_up_to(65536, to as usize).is_some())
+}
+
+fn up_to(largest: LargestTile) -> Rules {
+    Rules::STANDARD.with_largest_tile(largest)
 }
 
 fn from_cells(cells: &[u8]) -> WideBoard {
@@ -34,22 +38,21 @@ fn any_wide_board() -> impl Strategy<Value = (Size, WideBoard)> {
 }
 
 #[test]
-fn two_32768s_merge_only_when_asked() {
-    let start = Game::from_board(Size::STANDARD, board("32768 32768 . ."), 1, 0);
-    assert!(start.clone().play(Move::Left).is_err());
-    let mut game = start.clone().with_largest_tile("65536".parse().unwrap());
-    assert_eq!(game.clone().with_largest_tile(LargestTile::Tile32768), start);
+fn two_32768s_merge_unless_that_is_the_largest_tile() {
+    let (start, capped) = (board("32768 32768 . ."), up_to(LargestTile::Tile32768));
+    assert!(Game::from_board(capped, start, 1, 0).play(Move::Left).is_err());
+    let mut game = Game::from_board(Size::STANDARD, start, 1, 0);
     assert_eq!(game.board(), board("16384 16384 . ."));
     assert_eq!((game.play(Move::Left), game.score()), (Ok(65536), 65536));
     assert_eq!((game.true_board().max_tile(), game.board().max_tile()), (65536, 32768));
-    let kept = game.with_largest_tile(LargestTile::Tile32768);
-    assert_eq!(kept.largest_tile(), LargestTile::Tile65536);
+    let kept = Game::from_wide_board(capped, game.true_board(), 1, 0);
+    assert_eq!(kept.rules(), Rules::STANDARD);
 }
 
 #[test]
 fn the_rule_changes_nothing_below_32768() {
     let mut games = [LargestTile::Tile32768, LargestTile::Tile65536]
-        .map(|largest| Game::new(Size::STANDARD, 1, 0).with_largest_tile(largest));
+        .map(|largest| Game::new(up_to(largest), 1, 0));
     while let Some(direction) = games[0].legal_moves().next() {
         assert_eq!(games[0].play(direction), games[1].play(direction));
         assert_eq!(games[0].board(), games[1].board());
@@ -73,7 +76,7 @@ proptest! {
 
     #[test]
     fn wide_games_agree_with_the_array((size, start) in any_wide_board(), seed: u64) {
-        let mut game = Game::from_wide_board(size, start, seed, 0).with_largest_tile(LargestTile::Tile65536);
+        let mut game = Game::from_wide_board(size, start, seed, 0);
         let mut rng = agent_rng(seed, 0);
         for _ in 0..8 {
             let (board, array) = (game.true_board(), as_array(game.true_board(), size));

@@ -1,6 +1,6 @@
 //! The rules of 2048 on many boards at once, with no tables and no branches.
 
-use super::random::LaneRng;
+use super::random::{Fours, LaneRng};
 use crate::rollout::vector::{Isa, Stored, Vector};
 
 /// Tiles count down from here, and an empty cell is the lowest byte. So a sign tells whether a cell
@@ -76,10 +76,10 @@ impl<I: Isa> Slid<I> {
 
     /// A spawn for each lane that has moved.
     #[inline(always)]
-    pub(super) fn draw_spawn(&self, rng: &mut LaneRng<I>) -> Spawn<I> {
+    pub(super) fn draw_spawn(&self, rng: &mut LaneRng<I>, fours: Fours) -> Spawn<I> {
         let [a, b, c, d] = self.gaps;
         let splat = |byte| Vector::splat(a.isa, byte);
-        let (index, minus_is_four) = rng.below(a + b + c + d);
+        let (index, minus_is_four) = rng.below(a + b + c + d, fours);
         // Find the row that has the gap of this number, and how many gaps there are to its end.
         let (mut row, mut end) = (splat(3), a + b + c + d);
         for (number, gaps_to_end) in [(2, a + b + c), (1, a + b), (0, a)] {
@@ -87,7 +87,7 @@ impl<I: Isa> Slid<I> {
             (row, end) = (row.replaced(is_here, splat(number)), end.replaced(is_here, gaps_to_end));
         }
         let place = [splat(16).replaced(self.has_moved, row), (index - end) & splat(3)];
-        Spawn { place, tile: splat(TWO) + minus_is_four }
+        Spawn { place, tile: splat(TWO - i8::from(fours.is_certain())) + minus_is_four }
     }
 }
 
@@ -99,7 +99,7 @@ impl<I: Isa> Moves<I> {
         let to_left = Vector::splat(isa, 0).plus_one(self.left);
         let to_up = to_left.plus_one(self.up);
         let to_right = to_up.plus_one(self.right);
-        let (index, _) = rng.below(to_right.plus_one(self.down));
+        let (index, _) = rng.below(to_right.plus_one(self.down), Fours::NONE);
         let falling = to_right.exceeds(index) & !to_left.exceeds(index);
         Direction { falling, rising: !to_up.exceeds(index) }
     }

@@ -19,6 +19,7 @@ use super::Policy;
 use super::backend::Kernel;
 use super::queue::{Launch, Queue};
 use super::vector::{Isa, MAX_WIDTH};
+pub(super) use random::Fours;
 use round::{Finished, Games};
 pub(super) use start::Start;
 use totals::Totals;
@@ -49,6 +50,7 @@ pub(super) struct Job<'a> {
     pub(super) queue: &'a mut Queue,
     pub(super) policy: Policy,
     pub(super) depth: Option<NonZeroU32>,
+    pub(super) fours: Fours,
     pub(super) count: usize,
     pub(super) should_stop: &'a mut dyn FnMut() -> bool,
 }
@@ -58,15 +60,15 @@ impl Kernel for Job<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> bool {
-        let Self { lanes, queue, policy, depth, count, should_stop } = self;
+        let Self { lanes, queue, policy, depth, fours, count, should_stop } = self;
         let (end, mut unfinished) = queue.awaited(count);
         while unfinished > 0 {
             lanes.rounds = lanes.rounds.wrapping_add(1);
             if lanes.rounds.is_multiple_of(ROUNDS_BETWEEN_STOP_CHECKS) && should_stop() {
                 return false;
             }
-            lanes.fill(isa, queue);
-            let finished = lanes.games.play_round(isa, policy, depth);
+            lanes.fill(isa, queue, fours);
+            let finished = lanes.games.play_round(isa, policy, depth, fours);
             unfinished -= lanes.record(finished, queue, end);
         }
         true
@@ -91,7 +93,7 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn fill<I: Isa>(&mut self, isa: I, queue: &mut Queue) {
+    fn fill<I: Isa>(&mut self, isa: I, queue: &mut Queue, fours: Fours) {
         let mut idle = !self.busy & u64::MAX >> (MAX_WIDTH - I::WIDTH);
         while idle != 0
             && let Some(Launch { after, tickets, seeds }) = queue.launch(idle.count_ones())
@@ -103,7 +105,7 @@ impl Lanes {
             for ticket in tickets {
                 let lane = idle.trailing_zeros() as usize % MAX_WIDTH;
                 idle &= idle - 1;
-                self.games.seed(lane, start, seeds.next_u64());
+                self.games.seed(lane, start, seeds.next_u64(), fours);
                 self.tenants[lane] = Tenant { ticket, start_totals: start.totals };
             }
             self.games.set_boards(isa, idle_before ^ idle, start);

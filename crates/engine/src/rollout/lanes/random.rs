@@ -1,15 +1,31 @@
 //! A random generator in each lane, so that a rollout is the same game in any lane of any width.
 
+use crate::FourChance;
 use crate::rollout::vector::{Isa, Stored, Vector};
 
-/// A tenth of all 16-bit words.
-const TENTH: u16 = 6554;
+/// How many of the 65,536 draws spawn a 4.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::rollout) struct Fours(u32);
 
-/// What [`LaneRng::below`] makes of one draw.
-#[inline(always)]
-pub(super) fn below(count: usize, draw: u16) -> (usize, bool) {
-    let product = usize::from(draw) * count;
-    (product >> 16, (product as u16 ^ 0x8000) < TENTH)
+impl Fours {
+    pub(super) const NONE: Self = Self(0);
+
+    pub(in crate::rollout) fn new(chance: FourChance) -> Self {
+        Self((chance.get() * 65536.0 + 0.5) as u32)
+    }
+
+    /// What [`LaneRng::below`] makes of one draw.
+    #[inline(always)]
+    pub(super) fn below(self, count: usize, draw: u16) -> (usize, bool) {
+        let product = usize::from(draw) * count;
+        (product >> 16, u32::from(product as u16 ^ 0x8000) < self.0)
+    }
+
+    /// A word cannot count all draws, so it then counts none, and every tile starts as a 4.
+    #[inline(always)]
+    pub(super) fn is_certain(self) -> bool {
+        self.0 == 65536
+    }
 }
 
 /// The generators between rounds: four words each, for the even lanes and for the odd ones.
@@ -49,16 +65,16 @@ impl<I: Isa> LaneRng<I> {
         }
     }
 
-    /// In each lane, a uniform number below `count`, and a byte that is -1 one time in ten and
-    /// otherwise 0.
+    /// In each lane, a uniform number below `count`, and a byte that is -1 for the draws that
+    /// `fours` counts, and otherwise 0.
     #[inline(always)]
-    pub(super) fn below(&mut self, count: Vector<I>) -> (Vector<I>, Vector<I>) {
+    pub(super) fn below(&mut self, count: Vector<I>, fours: Fours) -> (Vector<I>, Vector<I>) {
         let [even_rest, even] = self.next(0).multiply_words(low_bytes(count));
         let (odd_draw, high) = (self.next(1), Vector::splat_word(count.isa, 0xFF00));
         let [odd_rest, _] = odd_draw.multiply_words(count.shift_words_right(8));
         let [_, odd] = odd_draw.multiply_words(count & high);
         // The low half of each product is uniform too, whatever the high half is.
-        let bound = Vector::splat_word(count.isa, TENTH ^ 0x8000);
+        let bound = Vector::splat_word(count.isa, fours.0 as u16 ^ 0x8000);
         let (even_rare, odd_rare) = (bound.words_exceed(even_rest), bound.words_exceed(odd_rest));
         (even | odd & high, low_bytes(even_rare) | odd_rare & high)
     }

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::grid::{Direction, Grid, Spawn, TWO, encode};
 use super::guided;
-use super::random::{Generators, LaneRng, below};
+use super::random::{Fours, Generators, LaneRng};
 use super::start::Start;
 use crate::rollout::vector::{Isa, MAX_WIDTH, Stored, Vector};
 use crate::{Afterstate, Policy};
@@ -42,9 +42,9 @@ impl Games {
 
     /// The top of the seed, which the generator only counts up from, settles the first spawn too.
     #[inline(always)]
-    pub(super) fn seed(&mut self, lane: usize, start: &Start, seed: u64) {
+    pub(super) fn seed(&mut self, lane: usize, start: &Start, seed: u64, fours: Fours) {
         self.generators.seed(lane, seed);
-        let (index, is_four) = below(start.empty_count, (seed >> 48) as u16);
+        let (index, is_four) = fours.below(start.empty_count, (seed >> 48) as u16);
         let ([row, column, tile], cell) = (&mut self.spawn, start.empty_cell(index));
         (row.0[lane], column.0[lane]) = ((cell / 4) as i8, (cell % 4) as i8);
         tile.0[lane] = TWO - i8::from(is_four);
@@ -86,9 +86,11 @@ impl Games {
         isa: I,
         policy: Policy,
         depth: Option<NonZeroU32>,
+        fours: Fours,
     ) -> Finished {
         let [row, column, tile] = &mut self.spawn;
         let mut play = Play {
+            fours,
             grid: Grid::load(isa, &self.cells),
             rng: LaneRng::load(isa, &self.generators),
             spawn: Spawn {
@@ -135,6 +137,7 @@ impl Games {
 struct Play<I: Isa> {
     grid: Grid<I>,
     rng: LaneRng<I>,
+    fours: Fours,
     spawn: Spawn<I>,
 }
 
@@ -156,7 +159,7 @@ impl<I: Isa> Play<I> {
             self.grid.put(self.spawn);
             self.grid.turn(direction);
             let slid = self.grid.slide_left();
-            self.spawn = slid.draw_spawn(&mut self.rng);
+            self.spawn = slid.draw_spawn(&mut self.rng, self.fours);
             blocks = (blocks + one).only(slid.is_full());
             moves_made = moves_made.plus_one(slid.has_moved);
             (first_bits, second_bits) = (first_bits + first_bits, second_bits + second_bits);
@@ -178,7 +181,7 @@ impl<I: Isa> Play<I> {
             let direction = candidates.draw(isa, &mut self.rng);
             self.grid.turn(direction);
             let slid = self.grid.slide_left();
-            self.spawn = slid.draw_spawn(&mut self.rng);
+            self.spawn = slid.draw_spawn(&mut self.rng, self.fours);
             self.grid.turn(direction);
             self.spawn.turn(direction);
             moves_made = moves_made.plus_one(slid.has_moved);

@@ -14,7 +14,7 @@ use super::round::{BLIND_STEPS, Games};
 use super::{Start, guided};
 use crate::rollout::backend::{Instructions, Kernel};
 use crate::rollout::vector::{Isa, MAX_WIDTH};
-use crate::{Afterstate, Board, Policy, Rng, Rollout, Rollouts, Size, agent_rng};
+use crate::{Afterstate, Board, FourChance, Policy, Rng, Rollout, Rollouts, Rules, agent_rng};
 use array::ArrayBoard;
 
 /// From full to nearly empty. Few different tiles make many pairs.
@@ -86,18 +86,20 @@ fn whole_rollouts_are_those_of_the_array_with_the_same_draws() {
         [(uniform, 0), (uniform, 7), (guided, 0), (guided, 12)].repeat(3).into_iter().enumerate()
     {
         let mut rng = agent_rng(2, round as u64);
+        let (chance, fours) = [(0.1, 6554), (1.0, 65536), (0.0, 0)][round / 4];
+        let rules = Rules::STANDARD.with_four_chance(FourChance::new(chance).unwrap());
         let mut starts = boards(round, &mut rng).map(Afterstate::from_bits).to_vec();
         starts.retain(|&start| Start::is_playable(start));
         let (mut expected, mut order_seeds) = (Vec::new(), rng.clone());
         for (start, after) in starts.iter().enumerate() {
             let mut seeds = SplitMix64::seed_from_u64(order_seeds.next_u64());
-            let mut play = |_| Rollout { start, ..replay(*after, policy, depth, seeds.next_u64()) };
+            let mut play =
+                |_| Rollout { start, ..replay(*after, policy, depth, fours, seeds.next_u64()) };
             expected.extend((0..5).map(&mut play));
         }
         for instructions in Instructions::available() {
-            let mut rollouts = Rollouts::new(Size::STANDARD)
-                .with_policy(policy)
-                .with_depth(NonZeroU32::new(depth));
+            let mut rollouts =
+                Rollouts::new(rules).with_policy(policy).with_depth(NonZeroU32::new(depth));
             rollouts.instructions = instructions;
             println!("{policy:?} to depth {depth} on {}", instructions.name());
             let games = rollouts.play(&starts, 5, &mut rng.clone());
@@ -120,21 +122,21 @@ impl Sfc16 {
     }
 }
 
-/// A member, and whether a spawn is a 4.
-fn choose<T: Copy>(members: &[T], draw: u16) -> (T, bool) {
+/// A member, and what is left of the draw.
+fn choose<T: Copy>(members: &[T], draw: u16) -> (T, usize) {
     let product = usize::from(draw) * members.len();
-    (members[product >> 16], (32768..32768 + 6554).contains(&(product % 65536)))
+    (members[product >> 16], (product + 32768) % 65536)
 }
 
-fn spawned(array: ArrayBoard, draw: u16) -> ArrayBoard {
-    let (cell, is_four) = choose(&array.empty_cells(), draw);
-    array.with_tile(cell, if is_four { 4 } else { 2 })
+fn spawned(array: ArrayBoard, draw: u16, fours: usize) -> ArrayBoard {
+    let (cell, rest) = choose(&array.empty_cells(), draw);
+    array.with_tile(cell, if rest < fours { 4 } else { 2 })
 }
 
 /// One lane's game on the array.
-fn replay(start: Afterstate, policy: Policy, depth: u32, seed: u64) -> Rollout {
+fn replay(start: Afterstate, policy: Policy, depth: u32, fours: usize, seed: u64) -> Rollout {
     let mut rng = Sfc16([0, 16, 32, 48].map(|shift| (seed >> shift) as u16));
-    let mut array = spawned(ArrayBoard::unpack(start.bits(), 4, 4), (seed >> 48) as u16);
+    let mut array = spawned(ArrayBoard::unpack(start.bits(), 4, 4), (seed >> 48) as u16, fours);
     let mut game = Rollout { start: 0, moves: 0, score: 0, cut_at: None };
     let (mut is_blocked, mut bits) = (false, 0);
     let is_blind = policy == Policy::Uniform && depth == 0;
@@ -162,7 +164,7 @@ fn replay(start: Afterstate, policy: Policy, depth: u32, seed: u64) -> Rollout {
         if game.moves == depth {
             return Rollout { cut_at: Some(Afterstate::from_bits(turn_back(slid).pack())), ..game };
         }
-        (array, is_blocked) = (turn_back(spawned(slid, draw)), false);
+        (array, is_blocked) = (turn_back(spawned(slid, draw, fours)), false);
     }
     game
 }
