@@ -35,11 +35,7 @@ mod tests;
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
-pub use analysis::Options as CompareOptions;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::watch::{Observer, Progress, Watch};
 pub use cli::{command, main, main_with};
-pub use library::{AgentSummary, Config, Lab, Plan, Results, RunOptions};
-pub use library::{read_boards, read_network, write_network};
-pub use show::plots::ImageFormat;
-pub use show::tables::Format;
+pub use library::*;

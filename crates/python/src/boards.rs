@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Boards, Grids, Matrix, Vector, by_move};
 use crate::arrays::{parse_largest, parse_size, refusal, unpack};
-use crate::host::Failure;
+use crate::host::exception;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 /// Enough to keep the lanes full, and few enough to stay in the cache.
@@ -37,7 +37,7 @@ pub(crate) fn parse_boards<'py>(
 #[pyfunction]
 pub(crate) fn read_boards<'py>(py: Python<'py>, path: PathBuf, size: &str) -> PyResult<Grids<'py>> {
     let size = parse_size(size)?;
-    let boards = py.detach(|| lab::read_boards(path, size)).map_err(Failure::into_exception)?;
+    let boards = py.detach(|| lab::read_boards(path, size)).map_err(exception)?;
     Ok(unpack(size, boards.into_iter()).into_pyarray(py))
 }
 

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use lab::{CompareOptions, Config, ImageFormat, Lab, RunOptions};
+use lab::{CompareOptions, Config, Lab, PlotOptions, RunOptions};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use crate::arrays::{Vector, refusal};
-use crate::host::{Failure, Host};
+use crate::arrays::Vector;
+use crate::host::{Host, exception};
 use crate::kinds::{Kind, registry};
 
 type Columns<'py> = Vec<(&'static str, Vector<'py, f64>)>;
@@ -56,7 +56,7 @@ pub(crate) fn run(
     listener: Py<PyAny>,
 ) -> PyResult<Option<PathBuf>> {
     let host = Host::new(Some(listener));
-    let lab = how.threads.into_iter().fold(lab_of(&host, kinds), Lab::with_threads);
+    let lab = lab_of(&host, kinds).with_threads(how.threads);
     let mut options = RunOptions::default();
     (options.out, options.only, options.fresh) = (how.out, how.only, how.fresh);
     let results = host.serve(py, || lab.run(&lab.plan(&source.config()?)?, &options))?;
@@ -85,7 +85,7 @@ pub(crate) fn compare(
 pub(crate) fn command(py: Python<'_>, arguments: Vec<OsString>, kinds: Vec<Kind>) -> PyResult<u8> {
     let host = Host::new(None);
     let registry = registry(kinds, &host.caller);
-    host.serve(py, || lab::Result::<_>::Ok(lab::command(registry, arguments)))
+    host.serve(py, || Ok(lab::command(registry, arguments)))
 }
 
 /// Games that have been read and compared.
@@ -119,39 +119,24 @@ impl Results {
         self.results.notes().to_vec()
     }
 
-    /// Whether Ctrl-C has cancelled its watch, after which it can do no more work.
-    fn is_spent(&self) -> bool {
-        self.host.watch.is_cancelled()
-    }
-
     fn render(&self, format: &str, table: Option<&str>, columns: Vec<String>) -> PyResult<String> {
-        let rendered = format.parse().and_then(|format| match table {
-            Some(name) => self.results.table(name, &columns, format),
-            None => Ok(self.results.render(format)),
-        });
-        rendered.map_err(Failure::into_exception)
+        let rendered = format.parse().and_then(|it| self.results.table(table, &columns, it));
+        rendered.map_err(exception)
     }
 
     /// Takes `self` mutably, since a host serves one piece of work at a time.
     fn plot(
         &mut self,
         py: Python<'_>,
-        folder: PathBuf,
-        is_within: bool,
+        out: Option<PathBuf>,
         formats: Vec<String>,
         figures: Option<Source>,
     ) -> PyResult<Vec<PathBuf>> {
-        let formats = formats.iter().map(|name| match name.as_str() {
-            "svg" => Ok(ImageFormat::Svg),
-            "png" => Ok(ImageFormat::Png),
-            "pdf" => Ok(ImageFormat::Pdf),
-            _ => Err(refusal(format!("a plot's format is svg, png or pdf, not {name:?}"))),
-        });
-        let formats: Vec<_> = formats.collect::<PyResult<_>>()?;
-        self.host.serve(py, || match figures {
-            Some(source) => self.results.plot_figures(&source.config()?, folder, &formats),
-            None if is_within => self.results.plot_within(folder, &formats),
-            None => self.results.plot(folder, &formats),
+        self.host.serve(py, || {
+            let mut options = PlotOptions::default();
+            (options.out, options.figures) = (out, figures.map(|it| it.config()).transpose()?);
+            options.formats = formats.iter().map(|it| it.parse()).collect::<lab::Result<_>>()?;
+            self.results.draw(&options)
         })
     }
 

@@ -68,11 +68,12 @@ impl Host {
     }
 
     /// Does `work` on another thread. An exception from a callback or a signal outranks its result.
-    pub(crate) fn serve<T: Send, E: Failure + Send>(
+    pub(crate) fn serve<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce() -> Result<T, E> + Send,
+        work: impl FnOnce() -> lab::Result<T> + Send,
     ) -> PyResult<T> {
+        self.watch.reset();
         let (outcome, raised) = thread::scope(|scope| {
             let worker =
                 thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
@@ -85,7 +86,7 @@ impl Host {
             PyResult::Ok((outcome, raised))
         })?;
         match (outcome, raised) {
-            (outcome, None) => outcome.map_err(Failure::into_exception),
+            (outcome, None) => outcome.map_err(exception),
             (Err(failure), Some(raised)) if !self.watch.is_cancelled() => {
                 raised.value(py).call_method1("add_note", (printable(&failure.to_string()),))?;
                 Err(raised)
@@ -117,25 +118,13 @@ impl Host {
     }
 }
 
-/// An error of the Rust crates.
-pub(crate) trait Failure: ToString {
-    fn into_exception(self) -> PyErr;
-}
-
-impl Failure for lab::Error {
-    fn into_exception(self) -> PyErr {
-        let message = printable(&self.to_string());
-        match self.kind() {
-            ErrorKind::Input => refusal(message),
-            ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
-            _ => PyRuntimeError::new_err(message),
-        }
-    }
-}
-
-impl Failure for AgentError {
-    fn into_exception(self) -> PyErr {
-        PyRuntimeError::new_err(printable(&self.to_string()))
+/// The exception that stands for one of the lab's errors.
+pub(crate) fn exception(error: lab::Error) -> PyErr {
+    let message = printable(&error.to_string());
+    match error.kind() {
+        ErrorKind::Input => refusal(message),
+        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
+        _ => PyRuntimeError::new_err(message),
     }
 }
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use search::learning;
 
 use crate::arrays::{Boards, Vector, refusal};
-use crate::host::Failure;
+use crate::host::exception;
 
 /// A network as it was read. Python keeps the weights that can be changed.
 #[pyclass(frozen, module = "lab2048._native")]
@@ -17,7 +17,7 @@ pub(crate) struct Network(learning::Network);
 impl Network {
     #[new]
     fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| lab::read_network(path)).map(Self).map_err(Failure::into_exception)
+        py.detach(|| lab::read_network(path)).map(Self).map_err(exception)
     }
 
     fn weights<'py>(&self, py: Python<'py>) -> Vector<'py, f32> {
@@ -40,6 +40,6 @@ impl Network {
     fn save(&self, py: Python<'_>, weights: PyReadonlyArray1<f32>, path: PathBuf) -> PyResult<()> {
         // Other Python threads could change the array, so the lock is held while it is copied.
         let network = self.0.with_weights(weights.as_slice()?).map_err(refusal)?;
-        py.detach(|| lab::write_network(&network, path)).map_err(Failure::into_exception)
+        py.detach(|| lab::write_network(&network, path)).map_err(exception)
     }
 }

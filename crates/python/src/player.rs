@@ -1,13 +1,12 @@
 //! Asking an agent about boards.
 
-use std::cell::{Cell, RefCell};
 use std::sync::{Mutex, PoisonError};
 
 use engine::{Game, LargestTile, Size, WideBoard};
-use lab::Watch;
+use lab::Advisor;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use search::{AgentError, Decision, Estimate, Seat, TreeNode, TreeStep, Unit, Work};
+use search::{Decision, Estimate, TreeNode, TreeStep, Unit, Work};
 
 use crate::arrays::{Boards, Grids, Matrix, Vector, by_move, parse_largest, parse_size, unpack};
 use crate::experiments::{Source, lab_of};
@@ -23,10 +22,10 @@ type Answers<'py> = (Vector<'py, i64>, Matrix<'py, f64>, Matrix<'py, i64>, Vecto
 /// A node's parent, action, reward, probability, value, visits and number of hidden children.
 type Row = (Option<usize>, Option<u8>, u32, Option<f64>, f64, u64, usize);
 
-/// One agent, with a copy for each board that it can search at the same time.
+/// One agent, and the rules that it plays by.
 #[pyclass(module = "lab2048._native")]
 pub(crate) struct Player {
-    copies: Mutex<Vec<search::Player>>,
+    advisor: Mutex<Advisor>,
     size: Size,
     largest: LargestTile,
     host: Host,
@@ -47,14 +46,14 @@ impl Player {
         let (size, largest) = (parse_size(&rules.0)?, parse_largest(rules.1)?);
         let host = Host::new(Some(listener));
         let lab = lab_of(&host, kinds);
-        let (copies, size, largest) = host.serve(py, || match source {
-            Some(source) => {
-                let plan = lab.plan(&source.config()?)?;
-                Ok((lab.players_of(&plan, agent)?, plan.size(), plan.largest_tile()))
-            }
-            None => lab::Result::<_>::Ok((lab.players(agent, size)?, size, largest)),
+        let (advisor, size, largest) = host.serve(py, || {
+            let Some(source) = source else {
+                return Ok((lab.advisor(agent, size)?, size, largest));
+            };
+            let plan = lab.plan(&source.config()?)?;
+            Ok((lab.advisor_of(&plan, agent)?, plan.size(), plan.largest_tile()))
         })?;
-        Ok(Self { copies: Mutex::new(copies), size, largest, host })
+        Ok(Self { advisor: Mutex::new(advisor), size, largest, host })
     }
 
     /// The size and the largest tile.
@@ -63,16 +62,11 @@ impl Player {
     }
 
     fn unit(&mut self) -> &'static str {
-        match self.copies.get_mut().unwrap_or_else(PoisonError::into_inner)[0].unit() {
+        match self.advisor.get_mut().unwrap_or_else(PoisonError::into_inner).unit() {
             Unit::Score => "score",
             Unit::Lifetime => "lifetime",
             _ => "merit",
         }
-    }
-
-    /// Whether Ctrl-C has cancelled its watch, after which it can do no more work.
-    fn is_spent(&self) -> bool {
-        self.host.watch.is_cancelled()
     }
 
     fn analyze<'py>(
@@ -81,9 +75,10 @@ impl Player {
         boards: Boards,
         seed: u64,
     ) -> PyResult<Answers<'py>> {
-        let copies = self.copies.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let (largest, watch) = (self.largest, &self.host.watch);
-        let answers = self.host.serve(py, || ask_all(copies, &boards, largest, seed, watch))?;
+        let game = |it| Game::from_wide_board(self.size, it, 0, 0).with_largest_tile(self.largest);
+        let games = Vec::from_iter(boards.all.into_iter().map(game));
+        let advisor = self.advisor.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let answers = self.host.serve(py, || advisor.analyze(&games, seed))?;
         let each = || answers.iter().copied();
         let estimates = |answer: Answer| answer.map_or([None; 4], |it| it.0.estimates);
         let value = |estimate: Option<Estimate>| estimate.map_or(f64::NAN, |it| it.value);
@@ -100,10 +95,10 @@ impl Player {
 
     /// The tree behind the answer about a single board, with each node after its parent.
     fn tree<'py>(&mut self, py: Python<'py>, max_nodes: usize) -> (Grids<'py>, Vec<Row>) {
-        let copies = self.copies.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let advisor = self.advisor.get_mut().unwrap_or_else(PoisonError::into_inner);
         let (mut boards, mut rows) = (Vec::<WideBoard>::new(), Vec::new());
-        let first = &mut copies[0];
-        let mut due = Vec::from_iter(py.detach(move || first.tree(max_nodes)).map(|it| (None, it)));
+        let root = py.detach(move || advisor.tree(max_nodes));
+        let mut due = Vec::from_iter(root.map(|root| (None, root)));
         while let Some((parent, node)) = due.pop() {
             let TreeNode { step, board, value, visits, children, hidden_children, .. } = node;
             let (action, reward, probability) = match step {
@@ -117,38 +112,4 @@ impl Player {
         }
         (unpack(self.size, boards.into_iter()).into_pyarray(py), rows)
     }
-}
-
-/// Board `i` is searched with the generator of game `i`, whichever copy takes it.
-fn ask_all(
-    copies: &mut [search::Player],
-    Boards { size, all }: &Boards,
-    largest: LargestTile,
-    seed: u64,
-    watch: &Watch,
-) -> Result<Vec<Answer>, AgentError> {
-    let (answers, failure) = (RefCell::new(vec![None; all.len()]), RefCell::new(None));
-    let next = Cell::new(0);
-    let ask = |seat: &mut Seat, number: usize| -> Result<Answer, AgentError> {
-        let game = Game::from_wide_board(*size, all[number], seed, 0).with_largest_tile(largest);
-        if game.is_over() {
-            return Ok(None);
-        }
-        seat.start_game(seed, number as u64)?;
-        seat.analyze_in(&game).map(Some)
-    };
-    let count = all.len().min(copies.len());
-    search::play_together(&mut copies[..count], |seat| {
-        while next.get() < all.len() && failure.borrow().is_none() && !watch.is_cancelled() {
-            let number = next.replace(next.get() + 1);
-            match ask(seat, number) {
-                Ok(answer) => answers.borrow_mut()[number] = answer,
-                Err(cause) => {
-                    let message = format!("the agent failed on board {}: {cause}", all[number]);
-                    failure.borrow_mut().get_or_insert(message);
-                }
-            }
-        }
-    })?;
-    failure.into_inner().map_or(Ok(answers.into_inner()), |message| Err(message.into()))
 }

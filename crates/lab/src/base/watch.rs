@@ -49,9 +49,14 @@ impl Watch {
     }
 
     /// Asks the work to stop, from any thread. It saves what is finished and returns an error of
-    /// the kind [`Cancelled`](super::error::ErrorKind::Cancelled). A watch stays cancelled.
+    /// the kind [`Cancelled`](super::error::ErrorKind::Cancelled).
     pub fn cancel(&self) {
         self.flags().iter().for_each(|flag| flag.store(true, Ordering::SeqCst));
+    }
+
+    /// Takes a cancellation back, once the work has stopped.
+    pub fn reset(&self) {
+        self.flags().iter().for_each(|flag| flag.store(false, Ordering::SeqCst));
     }
 
     /// Whether [`Watch::cancel`] has been called.

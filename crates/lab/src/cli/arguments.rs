@@ -1,14 +1,19 @@
 //! The arguments that several commands share.
 
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use engine::Backend;
-use search::Registry;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use engine::{Backend, Game, LargestTile, Size, WideBoard};
 use search::endgame::TableSet;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::experiment::config::{Overrides, Plan, Source};
-use crate::experiment::runner::Machine;
+use crate::library::{CompareOptions, Config, Lab, TreeFile};
+
+/// The agent that is asked when the user names none.
+pub(crate) const ADVISOR: &str = "best";
+const BACKENDS: [(Backend, &str, &str); 3] =
+    [(Backend::Auto, "auto", ""), (Backend::Avx2, "avx2", ""), (Backend::Portable, "portable", "")];
 
 /// The arguments that choose an experiment and change its values.
 #[derive(clap::Args)]
@@ -28,21 +33,11 @@ pub(crate) struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    pub(crate) fn plan(&self, registry: &Registry) -> Result<Plan> {
-        Plan::new(Source::find(&self.experiment)?, &self.overrides(), registry)
-    }
-
-    pub(crate) fn tunable_plan(&self, registry: &Registry) -> Result<Plan> {
-        Plan::for_tuning(Source::find(&self.experiment)?, &self.overrides(), registry)
-    }
-
-    /// These arguments again, for a shell command that runs the same experiment.
-    pub(crate) fn quoted(&self) -> String {
-        self.overrides().quoted(&self.experiment)
-    }
-
-    fn overrides(&self) -> Overrides {
-        Overrides { games: self.games, seed: self.seed, settings: self.set.clone() }
+    pub(crate) fn config(&self) -> Result<Config> {
+        let mut config = Config::named(&self.experiment)?;
+        (config.overrides.games, config.overrides.seed) = (self.games, self.seed);
+        config.overrides.settings.clone_from(&self.set);
+        Ok(config)
     }
 }
 
@@ -53,26 +48,90 @@ pub(crate) struct MachineArgs {
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
     /// The instructions that play rollouts; all give the same games
-    #[arg(long, value_enum, default_value_t)]
-    backend: BackendChoice,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum BackendChoice {
-    #[default]
-    Auto,
-    Avx2,
-    Portable,
+    #[arg(long, default_value = "auto", value_parser = choice(BACKENDS))]
+    backend: Backend,
 }
 
 impl MachineArgs {
-    pub(crate) fn machine(&self) -> Machine {
-        let backend = match self.backend {
-            BackendChoice::Auto => Backend::Auto,
-            BackendChoice::Avx2 => Backend::Avx2,
-            BackendChoice::Portable => Backend::Portable,
+    pub(crate) fn apply(&self, lab: Lab) -> Lab {
+        lab.with_threads(self.threads).with_backend(self.backend)
+    }
+}
+
+/// The arguments that say how files of games are read.
+#[derive(clap::Args)]
+pub(crate) struct ReadingArgs {
+    /// Join the games of agents that have the same name in several inputs, such as seeds
+    #[arg(long)]
+    pool: bool,
+    /// Name the files' column for one of the lab's, as in score=r. May be repeated
+    #[arg(long, value_name = "OURS=THEIRS", value_parser = renaming)]
+    column: Vec<(String, String)>,
+}
+
+impl ReadingArgs {
+    pub(crate) fn options(&self) -> CompareOptions {
+        CompareOptions {
+            pool: self.pool,
+            columns: self.column.clone(),
+            ..CompareOptions::default()
+        }
+    }
+}
+
+fn renaming(text: &str) -> Result<(String, String), &'static str> {
+    let names = text.split_once('=').ok_or("write the lab's name, `=` and the file's: score=r")?;
+    Ok((names.0.into(), names.1.into()))
+}
+
+/// The arguments that choose the rules of the game.
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct RuleArgs {
+    /// The size of the board
+    #[arg(long, value_name = "WxH", default_value_t)]
+    pub(crate) size: Size,
+    /// 65536 lets two 32768s merge
+    #[arg(long, value_name = "TILE", default_value_t)]
+    pub(crate) largest_tile: LargestTile,
+}
+
+impl RuleArgs {
+    /// Reads the value of `--board`.
+    pub(crate) fn board(self, text: &str) -> Result<WideBoard> {
+        let board = WideBoard::parse(text, self.size, self.largest_tile);
+        board.map_err(|cause| Error::input(cause).at("--board"))
+    }
+
+    /// Game 0 of an experiment with this seed, from `board` or else from the opening.
+    pub(crate) fn game(self, board: Option<WideBoard>, seed: u64) -> Game {
+        let game = match board {
+            Some(board) => Game::from_wide_board(self.size, board, seed, 0),
+            None => Game::new(self.size, seed, 0),
         };
-        Machine { threads: self.threads, backend }
+        game.with_largest_tile(self.largest_tile)
+    }
+}
+
+/// The arguments that ask for a search tree.
+#[derive(clap::Args)]
+pub(crate) struct TreeArgs {
+    /// Write the agent's search tree to a .json, .dot or .svg file
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// How many of the tree's most visited nodes to write
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "tree")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    tree_nodes: u16,
+}
+
+impl TreeArgs {
+    /// The file to write, if any. It may be none of the command's `inputs`.
+    pub(crate) fn file(&self, inputs: &[&Path]) -> Result<Option<TreeFile>> {
+        self.tree.as_deref().map(|path| TreeFile::new(path, inputs)).transpose()
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        self.tree_nodes.into()
     }
 }
 
@@ -83,6 +142,19 @@ pub(crate) fn thread_count() -> RangedU64ValueParser<usize> {
 
 /// Reads the name of a set of endgame tables.
 pub(crate) fn table_set() -> impl TypedValueParser<Value = TableSet> {
-    PossibleValuesParser::new(TableSet::ALL.iter().map(|&set| set.name()))
-        .try_map(|name| TableSet::named(&name).ok_or("there is no such set"))
+    choice(TableSet::ALL.iter().map(|&set| (set, set.name(), "")))
+}
+
+/// Reads one of a few values, each of which comes with its name and any help.
+pub(crate) fn choice<T: Copy + Send + Sync + 'static>(
+    known: impl IntoIterator<Item = (T, &'static str, &'static str)>,
+) -> impl TypedValueParser<Value = T> {
+    let known = Vec::from_iter(known);
+    let names = known.iter().map(|&(_, name, help)| match help {
+        "" => PossibleValue::new(name),
+        _ => PossibleValue::new(name).help(help),
+    });
+    PossibleValuesParser::new(names).try_map(move |name| {
+        known.iter().find(|it| it.1 == name).map(|it| it.0).ok_or("there is no such value")
+    })
 }

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ratatui::crossterm::terminal::is_raw_mode_enabled;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{escape, human};
@@ -33,11 +34,6 @@ pub(crate) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", escape::terminal_lines(&message.to_string()));
 }
 
-/// Tells of notes that the output has no place for.
-pub(crate) fn remark_all(sentences: &[String]) {
-    sentences.iter().for_each(|sentence| note(format!("note: {}", escape::terminal(sentence))));
-}
-
 /// Warns in one line, which may hold users' text. It takes the place of any bar on show.
 pub(crate) fn warn(message: impl AsRef<str>) {
     const CLEAR_LINE: &str = "\r\x1b[K";
@@ -56,7 +52,7 @@ pub(crate) fn bar(total: u64, unit: &'static str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// A watch that reports to the console, and that no signal cancels.
+/// A watch that reports to the console.
 pub(crate) fn watch() -> Watch {
     Watch::new(Console::default())
 }
@@ -68,8 +64,11 @@ struct Console {
 }
 
 impl Observer for Console {
+    /// What outside programs say would spoil a full screen.
     fn note(&self, message: &str) {
-        note(escape::terminal(message));
+        if !is_raw_mode_enabled().unwrap_or(false) {
+            note(escape::terminal(message));
+        }
     }
 
     fn warn(&self, message: &str) {

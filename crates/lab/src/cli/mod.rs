@@ -11,13 +11,14 @@ use std::env;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use search::Registry;
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::text::escape;
 use crate::cli::commands::Command;
 use crate::cli::console::note;
+use crate::library::Lab;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (commit ", env!("BUILD_COMMIT"), ")");
 
@@ -58,9 +59,8 @@ pub fn command(
             return usage.exit_code() as u8;
         }
     };
-    let Err(error) = command.run(&crate::experiment::external::register(registry)) else {
-        return 0;
-    };
+    let lab = Lab::new(registry).with_watch(console::watch());
+    let Err(error) = command.run(lab, Cli::command) else { return 0 };
     let status = exit_status(&error);
     if status != 0 {
         note(format!("error: {error}"));

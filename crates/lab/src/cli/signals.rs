@@ -19,16 +19,13 @@ const GRACE: Duration = Duration::from_secs(1);
 /// The last signal that arrived. Ctrl-C also counts where it is read as a key.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| Arc::new((SIGINT as usize).into()));
 
-/// A watch on the console for work that must clean up: after a signal, it is waited for.
-pub(super) fn patient_watch() -> Result<Watch> {
-    let watch = console::watch();
-    register(&watch).map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))?;
-    Ok(watch)
+/// For work that must clean up: a signal cancels its watch, and it is waited for.
+pub(super) fn cancel(watch: &Watch) -> Result<()> {
+    register(watch).map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))
 }
 
-/// A watch on the console for work that is safe to kill: soon after a signal, the process ends.
-pub(super) fn watch() -> Result<Watch> {
-    let watch = patient_watch()?;
+/// For work that is safe to kill: soon after a signal has cancelled its watch, the process ends.
+pub(super) fn end_soon(watch: &Watch) -> Result<()> {
     let watched = watch.clone();
     thread::spawn(move || {
         while watched.check().is_ok() {
@@ -38,7 +35,7 @@ pub(super) fn watch() -> Result<Watch> {
         console::note(format!("\nerror: {}", Error::cancelled()));
         process::exit(exit_status().into());
     });
-    Ok(watch)
+    cancel(watch)
 }
 
 /// The status of a cancelled command, as a shell would report its signal.

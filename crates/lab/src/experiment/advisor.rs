@@ -1,19 +1,16 @@
-//! An agent, typed or taken from a run, ready to be asked about positions.
+//! An agent that is ready to be asked about positions.
 
-use std::path::Path;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
-use engine::{Backend, Game, Size};
+use engine::Game;
 use search::endgame::Chances;
-use search::{Blueprint, Decision, Log, NetworkSource, ParamError, Player, Registry, Setup};
-use search::{TreeNode, Unit};
+use search::{Blueprint, Decision, Player, Seat, Setup, TreeNode, Unit, Work};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::escape;
-use crate::base::threads;
 use crate::base::watch::Watch;
-use crate::experiment::config::{NetworkRecipe, Recipes};
-use crate::experiment::folder::{AgentEntry, Manifest};
-use crate::experiment::resources::{Resources, check_memory};
+use crate::experiment::resources::check_memory;
 
 /// What an agent is asked about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,125 +21,115 @@ pub(crate) enum Question {
     Values,
 }
 
-/// What advisors are built with. They search until `watch` cancels them.
-pub(crate) struct Advisors<'a> {
-    pub(crate) registry: &'a Registry,
-    pub(crate) size: Size,
-    pub(crate) seed: u64,
-    /// Takes the error output of outside programs.
-    pub(crate) log: Log,
-    pub(crate) watch: &'a Watch,
-}
-
-impl Advisors<'_> {
-    /// The agent of a `KIND[:path=value,...]`, which may name the networks of a `run`.
-    pub(crate) fn typed(&self, spec: &str, run: Option<&Manifest>) -> Result<Advisor> {
-        let blueprint = spec.parse().and_then(|spec| self.registry.configure(&spec, self.size));
-        let blueprint = blueprint.map_err(|cause| {
-            refusal(spec, &cause).with_help("`lab list agents` lists the parameters")
-        })?;
-        self.build(spec, &blueprint, &run.map(recipes).unwrap_or_default(), "".as_ref())
-    }
-
-    /// One of a run's agents, with the parameters and the networks that it played with.
-    pub(crate) fn recorded(&self, agent: &AgentEntry, run: &Manifest) -> Result<Advisor> {
-        let blueprint = self.registry.configure(&agent.spec(self.registry, self.size)?, self.size);
-        let blueprint = blueprint.map_err(|cause| refusal(&agent.name, &cause))?;
-        let directory = Path::new(run.directory.as_deref().unwrap_or_default());
-        let advisor = self.build(&agent.name, &blueprint, &recipes(run), directory)?;
-        for (source, network) in &advisor.setup.networks {
-            let (NetworkSource::File(name) | NetworkSource::Recipe(name)) = source else {
-                continue;
-            };
-            let recorded = run.networks.get(name).and_then(|facts| facts.get("hash"));
-            if recorded.is_some_and(|hash| *hash != network.hash()) {
-                let message =
-                    format!("the network `{name}` is not the one that the run played with");
-                return Err(Error::input(message).at(format!("agent `{}`", agent.name)));
-            }
-        }
-        Ok(advisor)
-    }
-
-    fn build(
-        &self,
-        name: &str,
-        blueprint: &Blueprint,
-        recipes: &Recipes,
-        directory: &Path,
-    ) -> Result<Advisor> {
-        let Self { size, seed, watch, .. } = *self;
-        let place = format!("agent `{name}`");
-        check_memory(blueprint.memory_bytes(), &place)
-            .map_err(|error| error.with_help("give it a smaller tree or table"))?;
-        let (threads, backend) = (threads::available(), Backend::Auto);
-        let resources = Resources { size, directory, recipes, threads, backend, watch };
-        let mut setup = resources.setup(blueprint.needs())?;
-        setup.log = self.log.clone();
-        let player = blueprint.player(&setup).map_err(|cause| Error::input(cause).at(place))?;
-        let (name, is_timed) = (escape::terminal(name), blueprint.budget().time.is_some());
-        Ok(Advisor { name, setup, is_timed, player, seed, is_in_game: false })
-    }
-}
-
-fn refusal(name: &str, cause: &ParamError) -> Error {
-    Error::input(escape::terminal(&cause.to_string()))
-        .at(format!("agent `{}`", escape::terminal(name)))
-}
-
-/// The run's recipes as they were trained, whatever `--set` or today's defaults say.
-fn recipes(run: &Manifest) -> Recipes {
-    let recipe =
-        |(name, facts): (&String, _)| Some((name.clone(), NetworkRecipe::from_facts(facts)?));
-    run.networks.iter().filter_map(recipe).collect()
-}
-
-pub(crate) struct Advisor {
+/// An agent with whatever it needs loaded, trained or solved. It searches on the calling thread.
+pub struct Advisor {
     /// Safe to print.
     pub(crate) name: String,
+    pub(crate) blueprint: Arc<Blueprint>,
     /// What was loaded for it.
     pub(crate) setup: Setup,
-    /// Whether the clock has a say in its moves, so that they cannot be repeated.
-    pub(crate) is_timed: bool,
-    player: Player,
+    /// At least one. There are more once it has searched several positions at a time.
+    pub(crate) copies: Vec<Player>,
+    pub(crate) watch: Watch,
     seed: u64,
     is_in_game: bool,
 }
 
 impl Advisor {
+    pub(crate) fn new(
+        name: &str,
+        blueprint: Arc<Blueprint>,
+        setup: Setup,
+        watch: &Watch,
+    ) -> Result<Self> {
+        let (name, copies, watch) = (escape::terminal(name), Vec::new(), watch.clone());
+        let mut advisor =
+            Self { name, blueprint, setup, seed: 1, copies, watch, is_in_game: false };
+        advisor.multiply(1).map(|()| advisor)
+    }
+
+    /// Searches each position afresh, as the first of the game that has its place as its number.
+    /// An evaluator that gathers leaves gets those of many at once. A finished game has no answer.
+    pub fn analyze(&mut self, games: &[Game], seed: u64) -> Result<Vec<Option<(Decision, Work)>>> {
+        self.multiply(games.len())?;
+        let answers = vec![Cell::new(None); games.len()];
+        let due = RefCell::new(games.iter().enumerate().filter(|(_, game)| !game.is_over()));
+        let failure = RefCell::new(None);
+        let is_going = || failure.borrow().is_none() && !self.watch.is_cancelled();
+        let next = || due.borrow_mut().next().filter(|_| is_going());
+        let count = games.len().min(self.copies.len());
+        let played = search::play_together(&mut self.copies[..count], |seat: &mut Seat| {
+            while let Some((number, game)) = next() {
+                match seat.start_game(seed, number as u64).and_then(|()| seat.analyze_in(game)) {
+                    Ok(answer) => answers[number].set(Some(answer)),
+                    Err(cause) => _ = failure.borrow_mut().get_or_insert((cause, game)),
+                }
+            }
+        });
+        self.watch.check()?;
+        played.map_err(Error::failed)?;
+        match failure.into_inner() {
+            Some((cause, game)) => Err(Error::failed(cause).at(self.place(game))),
+            None => Ok(answers.iter().map(Cell::get).collect()),
+        }
+    }
+
+    /// Sets the seed of [`Advisor::ask`].
+    pub(crate) fn seeded(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Some move must be legal.
     pub(crate) fn ask(&mut self, position: &Game, question: Question) -> Result<Decision> {
         if question == Question::Values || !self.is_in_game {
             self.start_game(0)?;
         }
         let answer = match question {
-            Question::Move => self.player.choose_in(position),
-            Question::Values => self.player.analyze_in(position),
+            Question::Move => self.copies[0].choose_in(position),
+            Question::Values => self.copies[0].analyze_in(position),
         };
         self.is_in_game = answer.is_ok();
-        let place = || format!("agent `{}`, board {}", self.name, position.true_board());
-        answer.map(|(decision, _)| decision).map_err(|cause| Error::failed(cause).at(place()))
+        self.watch.check()?;
+        answer.map(|it| it.0).map_err(|cause| Error::failed(cause).at(self.place(position)))
     }
 
     /// Puts it where it was before the first move of an experiment's game of this number.
     pub(crate) fn start_game(&mut self, number: u64) -> Result<()> {
-        let started = self.player.start_game(self.seed, number);
+        let started = self.copies[0].start_game(self.seed, number);
         self.is_in_game = started.is_ok();
         started.map_err(|cause| Error::failed(cause).at(format!("agent `{}`", self.name)))
     }
 
     /// What its values measure.
-    pub(crate) fn unit(&self) -> Unit {
-        self.player.unit()
+    pub fn unit(&self) -> Unit {
+        self.copies[0].unit()
     }
 
     /// The exact chances in a position, if it has endgame tables that cover it.
     pub(crate) fn chances(&self, position: &Game) -> Option<Chances> {
-        self.player.chances(position)
+        self.copies[0].chances(position)
     }
 
-    /// The top of the tree behind the last answer.
-    pub(crate) fn tree(&self, max_nodes: usize) -> Option<TreeNode> {
-        self.player.tree(max_nodes)
+    /// The top of the tree behind its last answer about a single position.
+    pub fn tree(&self, max_nodes: usize) -> Option<TreeNode> {
+        self.copies[0].tree(max_nodes)
+    }
+
+    /// Makes the copies that it takes to search so many positions.
+    pub(crate) fn multiply(&mut self, positions: usize) -> Result<()> {
+        let wanted = positions.min(self.blueprint.games_in_flight());
+        let missing @ 1.. = wanted.saturating_sub(self.copies.len()) else { return Ok(()) };
+        let place = format!("agent `{}`", self.name);
+        check_memory(self.blueprint.memory_bytes().saturating_mul(missing as u64), &place)
+            .map_err(|error| error.with_help("give it a smaller tree or table"))?;
+        for _ in 0..missing {
+            let copy = self.blueprint.player(&self.setup);
+            self.copies.push(copy.map_err(|cause| Error::input(cause).at(&place))?);
+        }
+        Ok(())
+    }
+
+    fn place(&self, position: &Game) -> String {
+        format!("agent `{}`, board {}", self.name, position.true_board())
     }
 }

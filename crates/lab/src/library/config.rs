@@ -1,36 +1,40 @@
 //! An experiment before it is played.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine::{LargestTile, Size};
 use search::Registry;
 
-use crate::base::error::{Error, Result};
+use super::lab::Lab;
+use crate::base::error::Result;
 use crate::experiment::config::{self, Overrides, Source};
+use crate::experiment::runner::default_folder;
 use crate::show::plots::FigureSpec;
 
-/// An experiment's TOML, and changes to its values. [`Lab::plan`](crate::Lab::plan) checks it.
+/// An experiment's TOML, and changes to its values. [`Lab::plan`] checks it.
 #[derive(Clone)]
 pub struct Config {
     pub(super) source: Source,
-    pub(super) overrides: Overrides,
+    pub(crate) overrides: Overrides,
+    /// How a command line names it.
+    pub(super) argument: String,
 }
 
 impl Config {
     /// A name from `lab list` or a file, found as `lab run` finds it.
     pub fn named(name_or_file: &str) -> Result<Self> {
-        Source::find(name_or_file).map(Self::new)
+        Ok(Self::new(Source::find(name_or_file)?, name_or_file))
     }
 
     /// The config in a file. Paths in it are relative to that file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Source::read(path.as_ref()).map(Self::new)
+        Ok(Self::new(Source::read(path.as_ref())?, &path.as_ref().to_string_lossy()))
     }
 
     /// A config with this name and text. Paths in it are relative to the current folder.
     pub fn from_toml(name: &str, text: &str) -> Self {
-        Self::new(Source::from_text(name, text))
+        Self::new(Source::from_text(name, text), name)
     }
 
     /// Replaces a value, as `--set PATH=VALUE` does. The value is TOML in which text needs no quotes.
@@ -40,8 +44,14 @@ impl Config {
         self
     }
 
-    fn new(source: Source) -> Self {
-        Self { source, overrides: Overrides::default() }
+    /// Each named experiment, with what it says of itself.
+    pub(crate) fn listed() -> Vec<(String, Result<String>)> {
+        let describe = |name: &str| Source::find(name)?.description();
+        Source::names().into_iter().map(|name| (name.clone(), describe(&name))).collect()
+    }
+
+    fn new(source: Source, argument: &str) -> Self {
+        Self { source, overrides: Overrides::default(), argument: argument.to_owned() }
     }
 }
 
@@ -50,36 +60,33 @@ impl Config {
 pub struct Plan {
     pub(super) checked: config::Plan,
     pub(super) registry: Arc<Registry>,
-    /// The shell command that plays the same experiment.
-    pub(super) command: String,
+    /// The arguments that give a shell command the same experiment.
+    pub(crate) arguments: String,
+}
+
+impl Lab {
+    /// Checks every value of a config, and expands its sweeps. Nothing is trained or played.
+    pub fn plan(&self, config: &Config) -> Result<Plan> {
+        let Config { source, overrides, argument } = config;
+        let checked = config::Plan::new(source.clone(), overrides, &self.registry)?;
+        FigureSpec::of_plan(&checked)?;
+        Ok(Plan { checked, registry: self.registry.clone(), arguments: overrides.quoted(argument) })
+    }
 }
 
 impl Plan {
-    pub(super) fn new(
-        Config { source, overrides }: &Config,
-        registry: Arc<Registry>,
-    ) -> Result<Self> {
-        let checked = config::Plan::new(source.clone(), overrides, &registry)?;
-        FigureSpec::of_plan(&checked)?;
-        let file = source.file.as_ref().map(|file| file.to_string_lossy());
-        let command =
-            format!("lab run {}", overrides.quoted(file.as_deref().unwrap_or(&source.name)));
-        Ok(Self { checked, registry, command })
+    pub(crate) fn name(&self) -> &str {
+        &self.checked.source.name
     }
 
-    /// The experiment's name.
-    pub fn name(&self) -> &str {
-        &self.checked.source.name
+    /// Where its results go unless the user says otherwise.
+    pub(crate) fn default_folder(&self) -> PathBuf {
+        default_folder(&self.checked)
     }
 
     /// The name of each agent, with one for each variant of a sweep.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
         self.checked.variants.iter().map(|variant| variant.name.as_str())
-    }
-
-    /// The games that each agent plays, unless `stop` ends them sooner.
-    pub fn games(&self) -> u64 {
-        self.checked.games
     }
 
     /// The size of the board.
@@ -90,15 +97,5 @@ impl Plan {
     /// The tile that no longer merges.
     pub fn largest_tile(&self) -> LargestTile {
         self.checked.largest_tile
-    }
-
-    pub(super) fn of_one_agent(&self, name: &str) -> Result<config::Plan> {
-        let mut plan = self.checked.clone();
-        plan.keep_only(&[name.to_owned()])?;
-        if let [first, _, ..] = &plan.variants[..] {
-            let help = format!("name one of them, such as `{}`", first.name);
-            return Err(Error::input(format!("`{name}` has several variants")).with_help(help));
-        }
-        Ok(plan)
     }
 }

@@ -1,22 +1,20 @@
 //! Games that have been read and compared.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Config;
+use super::lab::Lab;
 use crate::analysis::Options;
 use crate::analysis::comparison::{Comparison, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::metric::Metric;
 use crate::base::watch::Watch;
-use crate::experiment::folder::{export_moves, layout};
-use crate::show::derived_files::place;
-use crate::show::plots::{self, FigureSpec, ImageFormat};
+use crate::experiment::folder::export_moves;
 use crate::show::tables::{self, Format};
 
 /// The agents of one or more result folders or CSV files, each tested against a baseline.
 pub struct Results {
-    comparison: Comparison,
-    watch: Watch,
+    pub(super) comparison: Comparison,
+    pub(super) watch: Watch,
 }
 
 /// One agent's main figures. [`Results::render`] gives all of them as CSV or JSON.
@@ -35,20 +33,26 @@ pub struct AgentSummary {
     pub verdict: Option<&'static str>,
 }
 
+impl Lab {
+    /// Reads one result folder or CSV file, and tests each agent against the first.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Results> {
+        self.compare(&[path], &Options::default())
+    }
+
+    /// Reads result folders or CSV files, and compares their agents as `lab compare` does.
+    pub fn compare(&self, paths: &[impl AsRef<Path>], options: &Options) -> Result<Results> {
+        Ok(Results::new(Comparison::read(paths, options, &self.watch)?, &self.watch))
+    }
+
+    /// Writes every move that a folder holds as a row of CSV, and returns how many there were.
+    pub(crate) fn export(&self, folder: &Path, file: &Path) -> Result<u64> {
+        export_moves(folder, file, &self.watch)
+    }
+}
+
 impl Results {
     pub(super) fn new(comparison: Comparison, watch: &Watch) -> Self {
         Self { comparison, watch: watch.clone() }
-    }
-
-    pub(super) fn read(
-        paths: &[impl AsRef<Path>],
-        options: &Options,
-        watch: &Watch,
-    ) -> Result<Self> {
-        if paths.is_empty() {
-            return Err(Error::input("name at least one result folder or CSV file"));
-        }
-        Ok(Self::new(Comparison::read(paths, options, watch)?, watch))
     }
 
     /// The result folder, if the games come from exactly one.
@@ -89,57 +93,23 @@ impl Results {
     }
 
     /// One table, as `lab compare --table NAME --columns …` prints it. With no `columns` it has its
-    /// usual ones.
-    pub fn table(&self, name: &str, columns: &[String], format: Format) -> Result<String> {
-        tables::render_one(&self.comparison, format, Some(name), columns)
-    }
-
-    /// Writes the standard plots, a single run's own figures and `report.html` into `folder`, as
-    /// `lab plot --out` does, and returns the files. With no `formats`, plots are SVG and PNG, and
-    /// figures PDF as well.
-    pub fn plot(&self, folder: impl AsRef<Path>, formats: &[ImageFormat]) -> Result<Vec<PathBuf>> {
-        self.plot_and_report(folder.as_ref(), folder.as_ref(), formats)
-    }
-
-    /// Like [`Results::plot`], but laid out as a result folder is, with the plots in `plots/`.
-    pub fn plot_within(
+    /// usual ones, and with no `name` it is the first. With neither, this gives every table.
+    pub fn table<'a>(
         &self,
-        folder: impl AsRef<Path>,
-        formats: &[ImageFormat],
-    ) -> Result<Vec<PathBuf>> {
-        self.plot_and_report(&folder.as_ref().join(layout::PLOTS_FOLDER), folder.as_ref(), formats)
-    }
-
-    /// Like [`Results::plot`], but draws only the `[figures]` tables of a config, which needs no agents.
-    pub fn plot_figures(
-        &self,
-        config: &Config,
-        folder: impl AsRef<Path>,
-        formats: &[ImageFormat],
-    ) -> Result<Vec<PathBuf>> {
-        let specs = FigureSpec::read_all(config.source.figures_with(&config.overrides)?.as_ref())?;
-        if specs.is_empty() {
-            return Err(Error::input("the config has no figures").at(&config.source.name));
+        name: impl Into<Option<&'a str>>,
+        columns: &[String],
+        format: Format,
+    ) -> Result<String> {
+        match name.into() {
+            None if columns.is_empty() => Ok(self.render(format)),
+            name => tables::render_one(&self.comparison, format, name, columns),
         }
-        let figures = specs.iter().map(|spec| plots::custom(&self.comparison, spec));
-        let figures = figures.collect::<Result<Vec<_>>>()?;
-        place(Some(&self.comparison), &figures, folder.as_ref(), None, formats, &self.watch)
     }
 
     /// Writes every move as a row of CSV, as `lab export` does, and returns how many there were.
     pub fn export(&self, file: impl AsRef<Path>) -> Result<u64> {
         let lacking = || Error::input("moves can be exported only from a single result folder");
         export_moves(self.folder().ok_or_else(lacking)?, file.as_ref(), &self.watch)
-    }
-
-    fn plot_and_report(
-        &self,
-        plots_folder: &Path,
-        folder: &Path,
-        formats: &[ImageFormat],
-    ) -> Result<Vec<PathBuf>> {
-        let figures = plots::usual(&self.comparison, &self.watch);
-        place(Some(&self.comparison), &figures, plots_folder, Some(folder), formats, &self.watch)
     }
 }
 

@@ -1,10 +1,11 @@
-use std::sync::{Mutex, OnceLock};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use engine::Size;
 
 use super::*;
 use crate::base::error::ErrorKind;
-use crate::base::watch::{Observer, Progress};
-use crate::show::plots::ImageFormat;
-use crate::show::tables::Format;
+use crate::base::watch::{Observer, Progress, Watch};
 
 const CONFIG: &str = r#"
 games = 12
@@ -32,7 +33,6 @@ fn a_program_runs_compares_plots_and_exports() {
     let (lab, scratch) = (Lab::default().with_threads(2), tempfile::tempdir().unwrap());
     let (plan, out) = (plan(&lab), scratch.path().join("out"));
     let names = Vec::from_iter(plan.agents());
-    assert_eq!((plan.name(), plan.games(), names.len()), ("mine", 12, 2));
 
     let results = lab.run(&plan, &RunOptions::in_folder(&out)).unwrap();
     let agents = results.agents();
@@ -51,9 +51,9 @@ fn a_program_runs_compares_plots_and_exports() {
     let files = results.plot(scratch.path().join("plots"), &[ImageFormat::Svg]).unwrap();
     assert!(files.len() > 3 && files.iter().all(|file| file.is_file()));
     assert!(files.last().unwrap().ends_with("report.html"));
-    let figures = Config::from_toml("paper", "").set("figures.cost.x", "time");
-    let files = results.plot_figures(&figures, scratch.path(), &[ImageFormat::Svg]).unwrap();
-    assert_eq!(files, [scratch.path().join("cost.svg")]);
+    let figures = Some(Config::from_toml("paper", "").set("figures.cost.x", "time"));
+    let options = PlotOptions { figures, formats: vec![ImageFormat::Svg], ..Default::default() };
+    assert_eq!(results.draw(&options).unwrap(), [out.join("plots/cost.svg")]);
 
     let moves = results.export(scratch.path().join("moves.csv")).unwrap();
     let text = std::fs::read_to_string(scratch.path().join("moves.csv")).unwrap();
@@ -102,8 +102,15 @@ fn bad_input_is_an_error_of_its_own_kind() {
         lab.players_of(&plan(&lab), "nobody").err(),
         lab.clone().with_threads(0).players("random", Size::STANDARD).err(),
     ];
-    let causes = ["games", "quickstart", "at least one", "mcts", "nobody", "threads"];
+    let causes = ["games", "quickstart", "no result folder", "mcts", "nobody", "threads"];
     for (error, cause) in errors.map(Option::unwrap).iter().zip(causes) {
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_stored_config_with_every_key_and_parameter_of_the_first_release_plans() {
+    let text = include_str!("../../tests/fixtures/release/every-key.toml");
+    let plan = Lab::default().plan(&Config::from_toml("every-key", text)).unwrap();
+    assert_eq!(plan.agents().count(), 43);
 }

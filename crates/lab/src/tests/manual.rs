@@ -105,7 +105,7 @@ fn check_command(page: &Path, line: &str) -> Checked {
     text("board").map(|board| Board::parse(board, size)).transpose()?;
     let is_named = text("experiment").is_some_and(|name| !name.ends_with(".toml"));
     if is_named && command != "train" {
-        ExperimentArgs::from_arg_matches(args)?.plan(&registry())?;
+        crate::Lab::default().plan(&ExperimentArgs::from_arg_matches(args)?.config()?)?;
     }
     Ok(())
 }

@@ -108,8 +108,6 @@ class Player:
         flat, leading = positions(boards, self.size, max_exponent(self.largest_tile))
         if whole_number("tree", tree, 0, 2**32) and len(flat) != 1:
             raise ValueError(f"a tree is given for a single board, not for {len(flat)}")
-        if self._native.is_spent():
-            self._build()
         action, values, visits, simulations = self._native.analyze(
             flat, whole_number("seed", seed, 0)
         )

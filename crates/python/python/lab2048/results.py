@@ -68,7 +68,7 @@ class Results:
             raise ValueError("moves can be read only from a single result folder")
         with tempfile.TemporaryDirectory() as scratch:
             export = Path(scratch, "moves.csv")
-            self._ready().export(export)
+            self._native.export(export)
             return _tables.read_moves(export, self.folder)
 
     @property
@@ -89,8 +89,6 @@ class Results:
         format: Literal["table", "csv", "json", "markdown", "latex"] = "table",
     ) -> str:
         """The text of `lab compare --table NAME --columns ... --format ...`, or of every table."""
-        if name is None and columns:
-            raise ValueError('columns are picked from one table, such as "score"; name it')
         return self._native.render(format, name, names(columns))
 
     def plot(
@@ -108,19 +106,8 @@ class Results:
             formats: Any of `svg`, `png` and `pdf`.
             figures: Draws only the `figures` tables of this config, which needs no agents.
         """
-        home = Path()
-        if len(self.paths) == 1:
-            home = self.paths[0] if self.paths[0].is_dir() else self.paths[0].parent
-        if out is None and figures is not None:
-            out = home / "plots"
-        folder = Path(home if out is None else out).absolute()
-        specs = None if figures is None else source(figures)
-        return Plots(self._ready().plot(folder, out is None, names(formats), specs))
-
-    def _ready(self) -> _native.Results:
-        if self._native.is_spent():
-            self._native = self._reading.read()
-        return self._native
+        files = self._native.plot(out, names(formats), None if figures is None else source(figures))
+        return Plots([file.absolute() for file in files])
 
     def __repr__(self) -> str:
         return self.table().rstrip()

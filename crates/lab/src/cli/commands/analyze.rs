@@ -2,23 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use engine::Game;
-use search::Registry;
-use search::solver::{Solution, check_solvable};
 
 use crate::base::error::{Error, Result};
-use crate::base::threads;
-use crate::base::watch::Watch;
+use crate::cli::arguments::{ADVISOR, RuleArgs, TreeArgs};
 use crate::cli::console::{note, print, print_line};
 use crate::cli::signals;
-use crate::cli::viewer::{self, RuleArgs, TreeArgs};
-use crate::experiment::advisor::{Advisor, Advisors};
-use crate::experiment::boards::read_boards;
-use crate::experiment::resources::solutions;
-use crate::show::position::Assessment;
-use crate::show::position::tree::Tree;
+use crate::library::{Assessment, Lab, Tree, read_boards_under};
 
 /// Show what each move does on a board, and which one to play
 #[derive(clap::Args)]
@@ -55,10 +46,10 @@ pub(crate) struct Args {
     no_exact: bool,
 }
 
-pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let RuleArgs { size, largest_tile } = args.rules;
     let boards = match (&args.boards, &args.board) {
-        (Some(path), _) => read_boards(path, size, largest_tile)?,
+        (Some(path), _) => read_boards_under(path, size, largest_tile)?,
         (None, text) => vec![args.rules.board(text.as_deref().unwrap_or_default())?],
     };
     let positions = || boards.iter().map(|&board| args.rules.game(Some(board), args.seed));
@@ -70,21 +61,22 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
     let is_for_a_person = !args.json && io::stdout().is_terminal();
     let recommends = is_for_a_person && args.board.is_some() && args.agent.is_none();
 
-    let watch = &signals::patient_watch()?;
-    let advisors = Advisors { registry, size, seed: args.seed, log: viewer::console_log(), watch };
-    let spec = args.agent.as_deref().or(recommends.then_some(viewer::ADVISOR));
-    let mut advisor = spec.map(|spec| advisors.typed(spec, None)).transpose()?;
-    let solution = solution(&args, advisor.as_ref(), watch)?;
+    signals::cancel(&lab.watch)?;
+    let spec = args.agent.as_deref().or(recommends.then_some(ADVISOR));
+    let advisor = spec.map(|spec| lab.advisor(spec, size)).transpose()?;
+    let mut advisor = advisor.map(|advisor| advisor.seeded(args.seed));
+    let solution = if args.no_exact { None } else { lab.solution(size, advisor.as_ref())? };
 
     for (index, position) in positions().enumerate() {
-        let assessment = Assessment::ask(&position, advisor.as_mut(), watch)?;
+        lab.watch.check()?;
+        let assessment = Assessment::ask(&position, advisor.as_mut())?;
         let assessment = assessment.with_solution(solution.as_deref());
         if let (Some(file), Some(advisor)) = (&tree_file, &advisor) {
             let tree = Tree::of(advisor, &position, args.tree.nodes()).ok_or_else(|| {
                 Error::input(format!("the agent `{}` keeps no tree for this board", advisor.name))
                     .with_help("use --agent mcts, or leave out --tree")
             })?;
-            file.write(&tree, watch)?;
+            file.write(&tree, &lab.watch)?;
         }
         let board = position.true_board();
         if args.json {
@@ -107,19 +99,4 @@ fn check_has_tree(mut positions: impl ExactSizeIterator<Item = Game>) -> Result<
         1 => Ok(()),
         count => Err(Error::input(format!("--tree takes one board, not {count}"))),
     }
-}
-
-fn solution(
-    args: &Args,
-    advisor: Option<&Advisor>,
-    watch: &Watch,
-) -> Result<Option<Arc<Solution>>> {
-    let size = args.rules.size;
-    if args.no_exact || check_solvable(size).is_err() {
-        return Ok(None);
-    }
-    Ok(Some(match advisor.and_then(|advisor| advisor.setup.solution.clone()) {
-        Some(loaded) => loaded,
-        None => Arc::new(solutions::cached(size, threads::available(), watch)?),
-    }))
 }

@@ -3,19 +3,12 @@
 use std::path::PathBuf;
 
 use clap::value_parser;
-use search::Registry;
 
-use crate::base::error::{Error, Result};
-use crate::base::files::{FileKind, check_replaceable};
+use crate::base::error::Result;
 use crate::base::text::human;
-use crate::cli::arguments::MachineArgs;
+use crate::cli::arguments::{MachineArgs, RuleArgs};
 use crate::cli::signals;
-use crate::cli::viewer::RuleArgs;
-use crate::experiment::config::{BookRecipe, Moment, Plan, Variant};
-use crate::experiment::runner::{Collector, HEADING};
-
-const BOOK: FileKind =
-    FileKind { name: "a book that lab wrote", begins: |start| start.starts_with(HEADING) };
+use crate::library::{BookOptions, BookRecipe, Lab, Moment};
 
 /// Collect start positions from an agent's games, for the `book` of an experiment
 #[derive(clap::Args)]
@@ -50,17 +43,14 @@ pub(crate) struct Args {
     machine: MachineArgs,
 }
 
-pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let Args { agent, tile_sum, moves_before_loss, positions, out, rules, seed, machine } = args;
     let RuleArgs { size, largest_tile } = rules;
     let moment = tile_sum.map(Moment::TileSum).or(moves_before_loss.map(Moment::BeforeLoss));
     let moment = moment.expect("clap asks for one of them");
-    let agent = Variant::of_spec(&agent, size, registry)
-        .map_err(|cause| Error::input(cause).at("--agent"))?;
-    check_replaceable(&out, BOOK, &[])?;
-    let context = Plan { largest_tile, ..Plan::of_agent(agent.clone(), size) };
-    let (recipe, watch) = (BookRecipe { agent, moment, positions, seed }, signals::watch()?);
-    Collector::new(&recipe, &context, &machine.machine(), &watch)?.collect_into(&out)?;
-    watch.note(format!("Wrote {} to {}", human::counted(positions, "position"), out.display()));
+    let lab = machine.apply(lab);
+    signals::end_soon(&lab.watch)?;
+    lab.collect_book(BookOptions { agent, moment, positions, seed, size, largest_tile }, &out)?;
+    lab.watch.note(format!("Wrote {} to {}", human::counted(positions, "position"), out.display()));
     Ok(())
 }

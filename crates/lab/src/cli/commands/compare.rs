@@ -2,46 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValue;
-
-use crate::analysis::Options;
-use crate::analysis::comparison::Comparison;
 use crate::base::error::Result;
-use crate::cli::console::{self, print};
-use crate::show::tables::{self, Format};
-
-impl clap::ValueEnum for Format {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Table, Self::Csv, Self::Json, Self::Markdown, Self::Latex]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (_, name, help) = Self::ALL.into_iter().find(|known| known.0 == *self)?;
-        Some(PossibleValue::new(name).help(help))
-    }
-}
-
-/// The arguments that say how files of games are read.
-#[derive(clap::Args)]
-pub(crate) struct ReadingArgs {
-    /// Join the games of agents that have the same name in several inputs, such as seeds
-    #[arg(long)]
-    pool: bool,
-    /// Name the files' column for one of the lab's, as in score=r. May be repeated
-    #[arg(long, value_name = "OURS=THEIRS", value_parser = renaming)]
-    column: Vec<(String, String)>,
-}
-
-impl ReadingArgs {
-    pub(crate) fn options(&self) -> Options {
-        Options { pool: self.pool, columns: self.column.clone(), ..Options::default() }
-    }
-}
-
-fn renaming(text: &str) -> Result<(String, String), &'static str> {
-    let names = text.split_once('=').ok_or("write the lab's name, `=` and the file's: score=r")?;
-    Ok((names.0.into(), names.1.into()))
-}
+use crate::cli::arguments::{ReadingArgs, choice};
+use crate::cli::console::print;
+use crate::library::{CompareOptions, Format, Lab};
 
 /// Compare the agents in result folders or CSV files of games
 #[derive(clap::Args)]
@@ -63,7 +27,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     reading: ReadingArgs,
     /// How to print the comparison
-    #[arg(long, value_enum, default_value_t = Format::Table)]
+    #[arg(long, default_value = "table", value_parser = choice(Format::ALL))]
     format: Format,
     /// Print only this table: score, regret, success, tiles, time, effort, tests, by or by-tests.
     /// In LaTeX it fits one column of a two-column page
@@ -75,17 +39,12 @@ pub(crate) struct Args {
     columns: Vec<String>,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let Args { paths, baseline, by, reading, format, table, columns } = args;
-    let options = Options { baseline, by, ..reading.options() };
-    let comparison = Comparison::read(&paths, &options, &console::watch())?;
-    let is_one_table = table.is_some() || !columns.is_empty();
-    let text = match is_one_table {
-        true => tables::render_one(&comparison, format, table.as_deref(), &columns)?,
-        false => tables::render(&comparison, format),
-    };
-    if is_one_table || format == Format::Csv {
-        console::remark_all(&comparison.notes);
+    let results = lab.compare(&paths, &CompareOptions { baseline, by, ..reading.options() })?;
+    let text = results.table(table.as_deref(), &columns, format)?;
+    if table.is_some() || !columns.is_empty() || format == Format::Csv {
+        results.notes().iter().for_each(|note| lab.watch.note(format!("note: {note}")));
     }
     print(text)
 }

@@ -1,10 +1,8 @@
 //! `lab completions`: a script that teaches a shell the commands and their options.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::base::error::Result;
-use crate::cli::Cli;
 use crate::cli::console::print;
 
 /// Print a script that completes lab's commands and options in a shell
@@ -18,9 +16,9 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args, cli: fn() -> clap::Command) -> Result<()> {
     // The generator would panic on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "lab", &mut script);
+    clap_complete::generate(args.shell, &mut cli(), "lab", &mut script);
     print(String::from_utf8_lossy(&script))
 }

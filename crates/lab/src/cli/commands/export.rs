@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::base::error::Result;
 use crate::base::text::human;
 use crate::cli::signals;
-use crate::experiment::folder::export_moves;
+use crate::library::Lab;
 
 /// Write every move of a run as a row of CSV, with its values and visits where they were recorded
 #[derive(clap::Args)]
@@ -20,9 +20,9 @@ pub(crate) struct Args {
     out: PathBuf,
 }
 
-pub(crate) fn run(Args { folder, out }: Args) -> Result<()> {
-    let watch = &signals::watch()?;
-    let moves = export_moves(&folder, &out, watch)?;
-    watch.note(format!("Wrote {} to {}", human::counted(moves, "move"), out.display()));
+pub(crate) fn run(Args { folder, out }: Args, lab: Lab) -> Result<()> {
+    signals::end_soon(&lab.watch)?;
+    let moves = lab.export(&folder, &out)?;
+    lab.watch.note(format!("Wrote {} to {}", human::counted(moves, "move"), out.display()));
     Ok(())
 }

@@ -1,12 +1,11 @@
 //! `lab list`: the named experiments, or the kinds of agent and their parameters.
 
-use search::Registry;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::error::Result;
 use crate::base::text::escape;
 use crate::cli::console::print;
-use crate::experiment::config::{Catalogue, Source};
+use crate::library::{Config, Lab};
 
 /// List the named experiments, or every kind of agent with its parameters
 #[derive(clap::Args)]
@@ -25,24 +24,22 @@ enum Topic {
     Agents,
 }
 
-pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let text = match args.topic {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
+    print(match args.topic {
         Topic::Experiments => experiments(),
-        Topic::Agents => Catalogue::new(registry).to_string(),
-    };
-    print(text)
+        Topic::Agents => lab.catalogue(),
+    })
 }
 
 /// A broken local file is listed with its fault, so that it hides no other experiment.
 fn experiments() -> String {
-    let names = Source::names();
-    let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
-    let line = |name: &String| {
-        let description = Source::find(name).and_then(|source| source.description());
+    let listed = Config::listed();
+    let width = listed.iter().map(|(name, _)| name.width()).max().unwrap_or(0);
+    let line = |(name, description): (String, Result<String>)| {
         let description = description.unwrap_or_else(|error| format!("error: {error}"));
         let padding = " ".repeat(width - name.width());
         let line = format!("{name}{padding}  {}", description.lines().next().unwrap_or(""));
         escape::terminal(line.trim_end()) + "\n"
     };
-    names.iter().map(line).collect()
+    listed.into_iter().map(line).collect()
 }

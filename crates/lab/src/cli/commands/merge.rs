@@ -5,10 +5,7 @@ use std::path::PathBuf;
 use crate::base::error::Result;
 use crate::cli::console::print;
 use crate::cli::signals;
-use crate::experiment::folder::Shards;
-use crate::show::derived_files;
-use crate::show::plots::FigureSpec;
-use crate::show::tables::{self, Format};
+use crate::library::{Format, Lab};
 
 /// Join the shards of an experiment into the results that one run would have given
 #[derive(clap::Args)]
@@ -29,11 +26,7 @@ pub(crate) struct Args {
     allow_mixed_builds: bool,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
-    let watch = &signals::watch()?;
-    let shards = Shards::read(&args.shards, args.allow_mixed_builds)?;
-    let folder = shards.copy_into(&args.out, args.fresh, watch)?;
-    let figures = FigureSpec::of_manifest(folder.manifest())?;
-    let comparison = derived_files::finish(folder, &figures, watch)?;
-    print(tables::render(&comparison, Format::Table))
+pub(crate) fn run(Args { shards, out, fresh, allow_mixed_builds }: Args, lab: Lab) -> Result<()> {
+    signals::end_soon(&lab.watch)?;
+    print(lab.merge(&shards, &out, fresh, allow_mixed_builds)?.render(Format::Table))
 }

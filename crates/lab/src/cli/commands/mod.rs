@@ -1,4 +1,4 @@
-//! One module for each command: its arguments, and a `run` that wires the parts together.
+//! One module for each command: its arguments, and a `run` that calls the library and prints.
 
 mod analyze;
 mod bench;
@@ -17,9 +17,8 @@ mod submit;
 mod train;
 mod tune;
 
-use search::Registry;
-
 use crate::base::error::Result;
+use crate::library::Lab;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -42,24 +41,25 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, registry: &Registry) -> Result<()> {
+    /// `cli` describes the whole command line.
+    pub(crate) fn run(self, lab: Lab, cli: fn() -> clap::Command) -> Result<()> {
         match self {
-            Self::List(args) => list::run(args, registry),
-            Self::Run(args) => run::run(args, registry),
-            Self::Compare(args) => compare::run(args),
-            Self::Plot(args) => plot::run(args),
-            Self::Export(args) => export::run(args),
-            Self::Tune(args) => tune::run(args, registry),
-            Self::Book(args) => book::run(args, registry),
-            Self::Merge(args) => merge::run(args),
-            Self::Submit(args) => submit::run(args, registry),
-            Self::Analyze(args) => analyze::run(args, registry),
-            Self::Solve(args) => solve::run(args),
-            Self::Train(args) => train::run(args),
-            Self::Play(args) => play::run(args, registry),
-            Self::Replay(args) => replay::run(args, registry),
-            Self::Bench(args) => bench::run(args, registry),
-            Self::Completions(args) => completions::run(args),
+            Self::List(args) => list::run(args, lab),
+            Self::Run(args) => run::run(args, lab),
+            Self::Compare(args) => compare::run(args, lab),
+            Self::Plot(args) => plot::run(args, lab),
+            Self::Export(args) => export::run(args, lab),
+            Self::Tune(args) => tune::run(args, lab),
+            Self::Book(args) => book::run(args, lab),
+            Self::Merge(args) => merge::run(args, lab),
+            Self::Submit(args) => submit::run(args, lab),
+            Self::Analyze(args) => analyze::run(args, lab),
+            Self::Solve(args) => solve::run(args, lab),
+            Self::Train(args) => train::run(args, lab),
+            Self::Play(args) => play::run(args, lab),
+            Self::Replay(args) => replay::run(args, lab),
+            Self::Bench(args) => bench::run(args, &lab.registry),
+            Self::Completions(args) => completions::run(args, cli),
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use search::{Log, Registry};
-
 use crate::base::error::Result;
+use crate::cli::arguments::{ADVISOR, RuleArgs};
 use crate::cli::console::{note, print_line};
 use crate::cli::signals;
-use crate::cli::viewer::{self, Mode, RuleArgs, Timeline, plain};
-use crate::experiment::advisor::Advisors;
+use crate::cli::viewer::{self, Mode, plain};
+use crate::library::{Lab, Timeline};
 
 /// Play with w/a/s/d or the arrows, or watch an agent
 #[derive(clap::Args)]
@@ -22,7 +21,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SPEC", verbatim_doc_comment)]
     agent: Option<String>,
     /// The agent that gives hints, and plays when you press space
-    #[arg(long, value_name = "SPEC", default_value = viewer::ADVISOR, conflicts_with = "agent")]
+    #[arg(long, value_name = "SPEC", default_value = ADVISOR, conflicts_with = "agent")]
     hint: String,
     /// The spawns are those of game 0 of an experiment with this seed [default: from the clock]
     #[arg(long, value_name = "S")]
@@ -34,26 +33,24 @@ pub(crate) struct Args {
     rules: RuleArgs,
 }
 
-pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let (size, seed) = (args.rules.size, args.seed.unwrap_or_else(seed_from_clock));
     let board = args.board.as_deref().map(|text| args.rules.board(text)).transpose()?;
     let mut timeline = Timeline::new(args.rules.game(board, seed));
-    let watch = signals::patient_watch()?;
-    let log = if viewer::is_interactive() { Log::default() } else { viewer::console_log() };
-    let advisors = Advisors { registry, size, seed, log, watch: &watch };
-    let mut advisor = advisors.typed(args.agent.as_ref().unwrap_or(&args.hint), None)?;
+    signals::cancel(&lab.watch)?;
+    let mut advisor = lab.advisor(args.agent.as_ref().unwrap_or(&args.hint), size)?.seeded(seed);
     if args.seed.is_none() {
         note(format!("For these spawns again, add --seed {seed}"));
     }
 
     let mode = if args.agent.is_some() { Mode::Watch } else { Mode::Play };
     if viewer::is_interactive() {
-        viewer::show(mode, &format!("seed {seed}"), &mut timeline, advisor, &watch)?;
+        viewer::show(mode, &format!("seed {seed}"), &mut timeline, advisor)?;
         plain::print_position(timeline.game())?;
     } else if mode == Mode::Watch {
-        plain::watch(&mut timeline, &mut advisor, &watch)?;
+        plain::watch(&mut timeline, &mut advisor)?;
     } else {
-        plain::play(&mut timeline, &mut advisor, &watch)?;
+        plain::play(&mut timeline, &mut advisor)?;
     }
     print_line(timeline.outcome())
 }

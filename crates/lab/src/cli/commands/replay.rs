@@ -3,20 +3,16 @@
 use std::path::PathBuf;
 
 use engine::Move;
-use search::{Decision, Estimate, Registry, suggest};
+use search::{Decision, Estimate};
 use serde_json::{Value as Json, json};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{escape, human};
-use crate::cli::console::{note, print_line};
+use crate::cli::arguments::{ADVISOR, TreeArgs};
+use crate::cli::console::print_line;
 use crate::cli::signals;
-use crate::cli::viewer::{self, Mode, Timeline, TreeArgs, plain};
-use crate::experiment::advisor::{Advisor, Advisors};
-use crate::experiment::folder::{Manifest, Recordings};
-use crate::show::position::Assessment;
-
-/// Marks a name as that of a run's agent, as in a config's `[agents.NAME]`.
-const OWN: &str = "agents.";
+use crate::cli::viewer::{self, Mode, plain};
+use crate::library::{Assessment, Lab, Replay, Timeline};
 
 /// Step through a recorded game, and see why each move was played
 #[derive(clap::Args)]
@@ -55,40 +51,30 @@ pub(crate) struct Args {
     tree: TreeArgs,
 }
 
-pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let recordings = Recordings::open(&args.folder)?;
-    let (run, mut timeline) =
-        (recordings.manifest(), Timeline::recorded(&recordings, &args.agent, args.game)?);
-    let last = timeline.move_count();
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
+    let mut replay = Replay::open(&lab, &args.folder, &args.agent, args.game)?;
+    let last = replay.timeline.move_count();
     let at = args.at.map(|at| place(at, last)).transpose()?;
     let tree_file = args.tree.file(&[])?;
-    let is_interactive = viewer::is_interactive() && !args.json && tree_file.is_none();
+    replay.timeline.go_to(at.unwrap_or(0));
 
-    let (size, watch) = (timeline.game().size(), &signals::patient_watch()?);
-    let log = if is_interactive { Default::default() } else { viewer::console_log() };
-    let advisors = |seed| Advisors { registry, size, seed, log: log.clone(), watch };
-    let asked = args.ask.as_deref().map(|name| asked(name, run, &advisors(args.seed)));
-    let mut asked = asked.transpose()?;
-    timeline.go_to(at.unwrap_or(0));
-
-    if is_interactive {
-        let advisor = asked.map_or_else(|| advisors(args.seed).typed(viewer::ADVISOR, None), Ok)?;
+    signals::cancel(&lab.watch)?;
+    let advisor = |name: &str| replay.advisor(name).map(|advisor| advisor.seeded(args.seed));
+    if viewer::is_interactive() && !args.json && tree_file.is_none() {
+        let advisor = advisor(args.ask.as_deref().unwrap_or(ADVISOR))?;
         let title = format!("{}, game {}", escape::terminal(&args.agent), args.game);
-        return viewer::show(Mode::Replay, &title, &mut timeline, advisor, watch);
+        return viewer::show(Mode::Replay, &title, &mut replay.timeline, advisor);
     }
+    let mut asked = args.ask.as_deref().map(advisor).transpose()?;
     if let Some(file) = tree_file {
-        let mut player = advisors(run.seed).recorded(run.agent(&args.agent)?, run)?;
-        let nodes = args.tree.nodes();
-        let tree = viewer::rebuild_tree(&mut timeline, &mut player, args.game, nodes, watch)?;
-        file.write(&tree, watch)?;
+        file.write(&replay.tree(args.tree.nodes())?, &lab.watch)?;
     }
     for place in at.map_or(0..=last, |at| at..=at) {
-        timeline.go_to(place);
-        let assess = |advisor| Assessment::ask(timeline.game(), Some(advisor), watch);
-        let assessment = asked.as_mut().map(assess).transpose()?;
+        replay.timeline.go_to(place);
+        let assess = |advisor| Assessment::ask(replay.timeline.game(), Some(advisor));
         let show = if args.json { print_json } else { print_text };
-        show(&timeline, assessment)?;
-        watch.check()?;
+        show(&replay.timeline, asked.as_mut().map(assess).transpose()?)?;
+        lab.watch.check()?;
     }
     Ok(())
 }
@@ -103,30 +89,6 @@ fn place(at: isize, last: usize) -> Result<usize> {
             Error::input(format!("--at {at} is before the start of a game of {moves}"))
         }),
     }
-}
-
-/// The agent of `--ask`. The name of a kind means that kind, even if the run has an agent so named.
-fn asked(name: &str, run: &Manifest, advisors: &Advisors) -> Result<Advisor> {
-    let kinds = || advisors.registry.agents().map(|(kind, _)| kind);
-    let is_kind = kinds().any(|kind| Some(kind) == name.split(':').next().map(str::trim));
-    match run.agent(name).or_else(|_| run.agent(name.strip_prefix(OWN).unwrap_or(name))).ok() {
-        Some(agent) if !is_kind => return advisors.recorded(agent, run),
-        Some(_) => note(format!(
-            "note: asking the kind `{name}`; the run's own agent of that name is --ask {OWN}{name}"
-        )),
-        None if is_kind => {}
-        None => {
-            let names = run.agents.iter().map(|agent| agent.name.as_str());
-            let advice = suggest(
-                name.strip_prefix(OWN).unwrap_or(name),
-                names.chain(kinds().map(|kind| kind as &str)),
-            );
-            let message =
-                format!("`{name}` is neither one of the run's agents nor a kind; {advice}");
-            return Err(Error::input(message).at("--ask"));
-        }
-    }
-    advisors.typed(name, Some(run))
 }
 
 fn print_json(timeline: &Timeline, asked: Option<Assessment>) -> Result<()> {

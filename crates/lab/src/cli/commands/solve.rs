@@ -1,5 +1,7 @@
 //! `lab solve`: perfect play on a small board, or in the endgames of the standard one.
 
+use std::path::Path;
+
 use engine::Size;
 use search::endgame::TableSet;
 use search::solver::Solution;
@@ -7,11 +9,10 @@ use serde_json::{Value as Json, json};
 
 use crate::base::error::Result;
 use crate::base::text::{escape, human};
-use crate::base::threads;
 use crate::cli::arguments::{table_set, thread_count};
 use crate::cli::console::print_line;
 use crate::cli::signals;
-use crate::experiment::resources::solutions::{self, Problem};
+use crate::library::Lab;
 
 /// Solve a small board or the 4x4 endgames exactly, or read the solution from the cache
 #[derive(clap::Args)]
@@ -34,36 +35,35 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
-    let (threads, watch) =
-        (args.threads.unwrap_or_else(threads::available), &signals::patient_watch()?);
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
+    signals::cancel(&lab.watch)?;
+    let lab = lab.with_threads(args.threads);
     if let Some(set) = args.endgame {
-        let positions = solutions::cached(set, threads, watch)?.positions();
-        return print_line(describe_tables(set, positions, args.json)?);
+        let (tables, file) = lab.solve(set)?;
+        return print_line(describe_tables(set, tables.positions(), &file, args.json));
     }
-    let solution = solutions::cached(args.size.unwrap_or(Size::STANDARD), threads, watch)?;
-    let text = if args.json { as_json(&solution)?.to_string() } else { as_table(&solution) };
-    print_line(text)
+    let (solution, file) = lab.solve(args.size.unwrap_or(Size::STANDARD))?;
+    print_line(if args.json { as_json(&solution, &file).to_string() } else { as_table(&solution) })
 }
 
-fn describe_tables(set: TableSet, positions: u64, is_json: bool) -> Result<String> {
-    let (name, file) = (set.name(), set.cache_file()?.to_string_lossy().into_owned());
+fn describe_tables(set: TableSet, positions: u64, file: &Path, is_json: bool) -> String {
+    let (name, file) = (set.name(), file.to_string_lossy());
     if is_json {
-        return Ok(json!({ "endgame": name, "positions": positions, "file": file }).to_string());
+        return json!({ "endgame": name, "positions": positions, "file": file }).to_string();
     }
     let (positions, file) = (human::count(positions), escape::terminal(&file));
-    Ok(format!("Endgames   {name}\nPositions  {positions}\nFile       {file}"))
+    format!("Endgames   {name}\nPositions  {positions}\nFile       {file}")
 }
 
-fn as_json(solution: &Solution) -> Result<Json> {
+fn as_json(solution: &Solution, file: &Path) -> Json {
     let rates = solution.tile_rates().into_iter().map(|(tile, rate)| (tile.to_string(), rate));
-    Ok(json!({
+    json!({
         "size": solution.size().to_string(),
         "states": solution.states(),
         "optimal_score": solution.optimal_score(),
         "tile_rates": rates.collect::<Json>(),
-        "file": solution.size().cache_file()?.to_string_lossy(),
-    }))
+        "file": file.to_string_lossy(),
+    })
 }
 
 fn as_table(solution: &Solution) -> String {

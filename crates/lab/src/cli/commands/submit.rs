@@ -5,20 +5,15 @@ mod sbatch;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
-use search::Registry;
-
 use self::sbatch::Sbatch;
 use crate::base::error::{Error, Result};
 use crate::base::files::{FileKind, check_replaceable, replace};
 use crate::base::limits;
 use crate::base::text::escape::{self, shell_word};
 use crate::cli::arguments::ExperimentArgs;
-use crate::cli::console::{self, note, print, print_line};
+use crate::cli::console::{note, print, print_line};
 use crate::cli::signals;
-use crate::experiment::folder::Shard;
-use crate::experiment::resources::cache_folder;
-use crate::experiment::runner::{Machine, check_shard, default_folder};
-use crate::show::plots::FigureSpec;
+use crate::library::{Lab, Plan, Shard, cache_folder};
 
 const PREAMBLE: &str = "#!/bin/sh\nset -eu\ncd ";
 const SCRIPT: FileKind =
@@ -46,13 +41,12 @@ pub(crate) struct Args {
     sbatch_options: Vec<String>,
 }
 
-pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
-    let plan = args.experiment.plan(registry)?;
-    FigureSpec::of_plan(&plan)?;
-    check_shard(&plan, Shard { index: 0, count: args.shards })?;
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
+    let plan = lab.plan(&args.experiment.config()?)?;
+    plan.check_shards(args.shards)?;
     let sbatch = Sbatch::new(&args.sbatch_options, args.shards)?;
-    let out = args.out.clone().unwrap_or_else(|| default_folder(&plan));
-    let [shard_script, merge_script] = scripts(&args, &out)?;
+    let out = args.out.unwrap_or_else(|| plan.default_folder());
+    let [shard_script, merge_script] = scripts(&plan, args.shards, &out)?;
     if args.dry_run {
         return print(format!("{shard_script}\n{merge_script}"));
     }
@@ -67,17 +61,14 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
     let [shard_file, merge_file] = ["shard.sh", "merge.sh"].map(|name| folder.join(name));
     for (file, script) in [(&shard_file, shard_script), (&merge_file, merge_script)] {
         check_replaceable(file, SCRIPT, &[])?;
-        replace(file, &console::watch(), script)?;
+        replace(file, &lab.watch, script)?;
     }
-    // Here and once, so that every shard finds the same networks and book in the cache.
-    let watch = signals::patient_watch()?;
-    let machine = Machine::default();
-    machine.prepare(&plan, &watch)?;
-    machine.book(&plan, &watch)?;
+    signals::cancel(&lab.watch)?;
+    lab.prepare(&plan)?;
 
     let logs = text_of(&folder)?.replace('%', "%%");
     let naming = |job: &str, log: &str| {
-        [format!("--job-name={}-{job}", plan.source.name), format!("--output={logs}/{log}.log")]
+        [format!("--job-name={}-{job}", plan.name()), format!("--output={logs}/{log}.log")]
     };
     let array = sbatch.submit_array(&shard_file, &naming("shard", "shard-%a"))?;
     let merge = sbatch.submit_after(&array, &merge_file, &naming("merge", "merge"));
@@ -89,7 +80,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
 }
 
 /// The script of each array task, and that of the merge. They need nothing of our environment.
-fn scripts(args: &Args, out: &Path) -> Result<[String; 2]> {
+fn scripts(plan: &Plan, count: u64, out: &Path) -> Result<[String; 2]> {
     let word = |path: &Path| text_of(path).map(shell_word);
     // Where the lab runs inside an interpreter or a container, the executable does not start it.
     let lab = match env::var("LAB_PROGRAM") {
@@ -99,7 +90,7 @@ fn scripts(args: &Args, out: &Path) -> Result<[String; 2]> {
     let here = env::current_dir().map_err(Error::failed)?;
     let (out, cache) = (word(&here.join(out))?, word(&here.join(cache_folder()?))?);
     let start = format!("{PREAMBLE}{}\nexport LAB_CACHE_DIR={cache}\n", word(&here)?);
-    let (experiment, count) = (args.experiment.quoted(), args.shards);
+    let experiment = &plan.arguments;
     let task = "\"$SLURM_ARRAY_TASK_ID\"";
     let threads = "\"${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}\"";
     let (task_folder, each_folder) = (Shard::folder_name(task), Shard::folder_name("\"$index\""));

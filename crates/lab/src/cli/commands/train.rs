@@ -15,6 +15,7 @@ use crate::experiment::resources::networks;
 use crate::experiment::resources::training::{
     Output, Schedule, curve_file, describe, train_to_file,
 };
+use crate::library::Lab;
 
 const DEFAULT_MOVES: u64 = 150_000_000;
 /// What a command that named no budget trained in version 0.1. Such a training is carried on.
@@ -99,7 +100,7 @@ struct RecipeFlags {
     threads: usize,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let source = args.experiment.as_deref().map(Source::find).transpose()?;
     let input = source.as_ref().and_then(|source| source.file.as_deref());
     let output = args.out.as_deref().map(|path| Output { path, fresh: args.fresh, input });
@@ -114,7 +115,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
         return Err(Error::input("--out takes one network").with_help("choose it with --network"));
     }
     let schedule = Schedule { every: args.checkpoint_every, on_signal: true };
-    let watch = signals::patient_watch()?;
+    let watch = lab.watch;
+    signals::cancel(&watch)?;
     recipes.iter().try_for_each(|(name, recipe)| match &output {
         Some(output) => report(&train_to_file(recipe, output, schedule, &watch)?, output.path),
         None => {

@@ -7,7 +7,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Widget};
 
-use crate::show::position::TileColours;
+use crate::library::TileColours;
 
 const FRAME_COLOUR: Color = Color::Indexed(243);
 

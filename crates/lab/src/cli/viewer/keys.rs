@@ -3,9 +3,15 @@
 use engine::Move;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::Mode;
-
 const STRIDE: isize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Play,
+    /// Play, with the agent at the keys from the start.
+    Watch,
+    Replay,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {

@@ -7,25 +7,23 @@ use std::time::Duration;
 
 use engine::Game;
 
-use super::Timeline;
 use super::keys::{self, Action};
 use crate::base::error::{Error, Result};
 use crate::base::text::{TextReader, escape, human};
 use crate::base::watch::Watch;
 use crate::cli::console::{note, print_line};
-use crate::experiment::advisor::{Advisor, Question};
-use crate::show::position::Assessment;
+use crate::library::{Advisor, Assessment, Question, Timeline};
 
 /// Far more than the moves of the longest game.
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
 /// Plays the commands on standard input, until they or the game end.
-pub(crate) fn play(timeline: &mut Timeline, advisor: &mut Advisor, watch: &Watch) -> Result<()> {
+pub(crate) fn play(timeline: &mut Timeline, advisor: &mut Advisor) -> Result<()> {
     print_position(timeline.game())?;
     let (lines, mut number) = (read_lines(), 0);
     while !timeline.game().is_over() {
-        let Some(line) = next_line(&lines, watch)? else { break };
+        let Some(line) = next_line(&lines, &advisor.watch)? else { break };
         number += 1;
         let command = line.trim_start_matches('\u{feff}').trim();
         match action(command) {
@@ -38,7 +36,7 @@ pub(crate) fn play(timeline: &mut Timeline, advisor: &mut Advisor, watch: &Watch
                 print_position(timeline.game())?;
             }
             Some(Action::Hint) => {
-                print_line(Assessment::ask(timeline.game(), Some(advisor), watch)?.table())?
+                print_line(Assessment::ask(timeline.game(), Some(advisor))?.table())?
             }
             Some(Action::Quit) => break,
             _ if command.is_empty() => {}
@@ -52,12 +50,11 @@ pub(crate) fn play(timeline: &mut Timeline, advisor: &mut Advisor, watch: &Watch
 }
 
 /// Lets the agent play to the end.
-pub(crate) fn watch(timeline: &mut Timeline, advisor: &mut Advisor, watch: &Watch) -> Result<()> {
+pub(crate) fn watch(timeline: &mut Timeline, advisor: &mut Advisor) -> Result<()> {
     print_position(timeline.game())?;
     while !timeline.game().is_over() {
-        let decision = advisor.ask(timeline.game(), Question::Move);
-        watch.check()?;
-        timeline.play(decision?.direction).map_err(Error::failed)?;
+        let decision = advisor.ask(timeline.game(), Question::Move)?;
+        timeline.play(decision.direction).map_err(Error::failed)?;
         print_position(timeline.game())?;
     }
     Ok(())

@@ -9,8 +9,8 @@ use ratatui::widgets::{Paragraph, Wrap};
 use search::{Decision, Estimate};
 
 use super::board::BoardView;
+use super::keys::{self, Mode};
 use super::session::Session;
-use super::{Mode, keys};
 use crate::base::text::human;
 
 /// The score, the status, the values and two rows of keys. The board shrinks to leave them room.

@@ -5,22 +5,14 @@ use std::time::{Duration, Instant};
 use engine::Move;
 use search::Decision;
 
-use super::keys::Action;
-use super::{Timeline, thinker::Thinker};
+use super::keys::{Action, Mode};
+use super::thinker::Thinker;
 use crate::base::error::Result;
-use crate::experiment::advisor::Question;
+use crate::library::{Question, Timeline};
 
 /// In moves a second. `None` is as fast as they come.
 const SPEEDS: [Option<u32>; 7] = [Some(1), Some(2), Some(5), Some(10), Some(30), Some(100), None];
 const FIRST_SPEED: usize = 2;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Play,
-    /// Play, with the agent at the keys from the start.
-    Watch,
-    Replay,
-}
 
 pub(super) struct Session<'a> {
     pub(super) mode: Mode,

@@ -10,14 +10,13 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, KeyEvent};
 use search::Decision;
 
-use super::keys::{self, Action};
+use super::keys::{self, Action, Mode};
 use super::screen::Screen;
 use super::session::Session;
 use super::thinker::Thinker;
-use super::{Mode, Timeline};
 use crate::base::error::{Error, Result};
 use crate::base::watch::Watch;
-use crate::experiment::advisor::Advisor;
+use crate::library::{Advisor, Timeline};
 
 /// The least time between two drawings, and the most before a signal or a resize is noticed.
 const FRAME: Duration = Duration::from_millis(33);
@@ -34,14 +33,14 @@ pub(crate) fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
 }
 
-/// Runs until the user quits. `watch` is the one that the advisor was built with.
+/// Runs until the user quits.
 pub(crate) fn show(
     mode: Mode,
     title: &str,
     timeline: &mut Timeline,
     advisor: Advisor,
-    watch: &Watch,
 ) -> Result<()> {
+    let watch = &advisor.watch.clone();
     let has_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let screen = Screen { title: title.to_owned(), agent: advisor.name.clone(), has_colour };
     let (sender, events) = mpsc::channel();
@@ -49,8 +48,7 @@ pub(crate) fn show(
         let mut terminal = FullScreen::enter().map_err(lost)?;
         read_keys(sender.clone());
         let deliver = move |answer| drop(sender.send(Event::Answer(answer)));
-        let thinker = Thinker::spawn(scope, advisor, watch.halt_flag().clone(), deliver);
-        let session = Session::new(mode, timeline, thinker);
+        let session = Session::new(mode, timeline, Thinker::spawn(scope, advisor, deliver));
         run(session, &screen, &mut terminal.0, &events, watch)
     });
     watch.check().and(outcome)
@@ -76,9 +74,7 @@ fn run(
             Ok(Event::Key(key)) => match keys::action(key, session.mode) {
                 Some(Action::Quit) => return Ok(()),
                 // In raw mode Ctrl-C is a key, not a signal.
-                Some(Action::Interrupt) => {
-                    return Err(Error::cancelled());
-                }
+                Some(Action::Interrupt) => return Err(Error::cancelled()),
                 Some(action) => session.apply(action),
                 None => {}
             },

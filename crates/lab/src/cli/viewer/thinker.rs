@@ -9,7 +9,7 @@ use engine::Game;
 use search::Decision;
 
 use crate::base::error::Result;
-use crate::experiment::advisor::{Advisor, Question};
+use crate::library::{Advisor, Question};
 
 /// Takes one question at a time. Dropping it ends the search and the thread.
 pub(super) struct Thinker {
@@ -24,10 +24,9 @@ impl Thinker {
     pub(super) fn spawn<'scope>(
         scope: &'scope Scope<'scope, '_>,
         mut advisor: Advisor,
-        cancel: Arc<AtomicBool>,
         deliver: impl Fn(Result<Decision>) + Send + 'scope,
     ) -> Self {
-        let (questions, asked) = mpsc::channel();
+        let ((questions, asked), cancel) = (mpsc::channel(), advisor.watch.halt_flag().clone());
         scope.spawn(move || {
             asked.iter().for_each(|(game, question)| deliver(advisor.ask(&game, question)));
         });

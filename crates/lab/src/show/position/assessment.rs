@@ -10,7 +10,6 @@ use serde_json::{Value as Json, json};
 use super::{meaning_of_values, true_slide};
 use crate::base::error::Result;
 use crate::base::text::human;
-use crate::base::watch::Watch;
 use crate::experiment::advisor::{Advisor, Question};
 
 const STYLE: TableStyle = TableStyle::new().header_separator(LineStyle::none().fill('─'));
@@ -58,16 +57,11 @@ impl Assessment {
     }
 
     /// Asks the agent, if there is one and the game is not over.
-    pub(crate) fn ask(
-        position: &Game,
-        advisor: Option<&mut Advisor>,
-        watch: &Watch,
-    ) -> Result<Self> {
+    pub(crate) fn ask(position: &Game, advisor: Option<&mut Advisor>) -> Result<Self> {
         let asked = advisor.filter(|_| !position.is_over());
         let unit = asked.as_ref().map(|advisor| advisor.unit());
         let chances = asked.as_ref().and_then(|advisor| advisor.chances(position));
         let decision = asked.map(|advisor| advisor.ask(position, Question::Values)).transpose();
-        watch.check()?;
         Ok(Self { unit, chances, ..Self::of(position, decision?) })
     }
 

@@ -275,6 +275,6 @@ fn some_of_a_runs_games_do_not_replace_its_plots() {
         assert_contains(&sandbox.refuse(&words(line)), "these are other games");
     }
     let some = lab::Lab::default().load(sandbox.path("r/some.csv")).unwrap();
-    let refusal = some.plot_within(sandbox.path("r"), &[]).unwrap_err();
+    let refusal = some.draw(&Default::default()).unwrap_err();
     assert_contains(&refusal.to_string(), "these are other games");
 }

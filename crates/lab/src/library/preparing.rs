@@ -1,0 +1,75 @@
+//! What is made ahead of any games: exact solutions, books, and all that the shards of a run share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use engine::{LargestTile, Size};
+use search::solver::{Solution, check_solvable};
+
+use super::config::Plan;
+use super::lab::Lab;
+use crate::base::error::{Error, Result};
+use crate::base::files::{FileKind, check_replaceable};
+use crate::experiment::advisor::Advisor;
+use crate::experiment::config::{self, BookRecipe, Moment, Variant};
+use crate::experiment::folder::Shard;
+use crate::experiment::resources::solutions::{self, Problem};
+use crate::experiment::runner::{Collector, HEADING, check_shard};
+
+const BOOK: FileKind =
+    FileKind { name: "a book that lab wrote", begins: |start| start.starts_with(HEADING) };
+
+/// The fields mean what the flags of `lab book` do.
+pub(crate) struct BookOptions {
+    pub(crate) agent: String,
+    pub(crate) moment: Moment,
+    pub(crate) positions: u64,
+    pub(crate) seed: u64,
+    pub(crate) size: Size,
+    pub(crate) largest_tile: LargestTile,
+}
+
+impl Lab {
+    /// The answer to a problem, and the file of the cache that holds it.
+    pub(crate) fn solve<P: Problem>(&self, problem: P) -> Result<(P::Answer, PathBuf)> {
+        let answer = solutions::cached(problem, self.machine.threads(), self.armed_watch()?)?;
+        Ok((answer, problem.cache_file()?))
+    }
+
+    /// The solution of a board that is small enough, which an `advisor` may have loaded already.
+    pub(crate) fn solution(
+        &self,
+        size: Size,
+        advisor: Option<&Advisor>,
+    ) -> Result<Option<Arc<Solution>>> {
+        match advisor.and_then(|advisor| advisor.setup.solution.clone()) {
+            None if check_solvable(size).is_ok() => Ok(Some(Arc::new(self.solve(size)?.0))),
+            loaded => Ok(loaded),
+        }
+    }
+
+    /// Collects start positions from an agent's games, into a file.
+    pub(crate) fn collect_book(&self, options: BookOptions, out: &Path) -> Result<()> {
+        let BookOptions { agent, moment, positions, seed, size, largest_tile } = options;
+        let agent = Variant::of_spec(&agent, size, &self.registry)
+            .map_err(|cause| Error::input(cause).at("--agent"))?;
+        check_replaceable(out, BOOK, &[])?;
+        let context = config::Plan { largest_tile, ..config::Plan::of_agent(agent.clone(), size) };
+        let recipe = BookRecipe { agent, moment, positions, seed };
+        let collector = Collector::new(&recipe, &context, &self.machine, self.armed_watch()?)?;
+        collector.collect_into(out).map(drop)
+    }
+
+    /// Fills the cache here and once, so that every shard finds the same networks and book in it.
+    pub(crate) fn prepare(&self, plan: &Plan) -> Result<()> {
+        self.machine.prepare(&plan.checked, self.armed_watch()?)?;
+        self.machine.book(&plan.checked, &self.watch).map(drop)
+    }
+}
+
+impl Plan {
+    /// Refuses a plan that cannot be split into so many shards.
+    pub(crate) fn check_shards(&self, count: u64) -> Result<()> {
+        check_shard(&self.checked, Shard { index: 0, count })
+    }
+}

@@ -1,0 +1,48 @@
+//! How long a run would take, in words.
+
+use std::time::Duration;
+
+use search::Need;
+
+use crate::base::text::{escape, human};
+use crate::experiment::config::Plan;
+use crate::experiment::folder::Shard;
+use crate::experiment::runner::{Machine, estimate};
+
+pub(crate) fn forecast(plan: &Plan, machine: &Machine, shard: Shard) -> String {
+    let games = shard.game_count(plan.games);
+    let estimates = estimate(plan, machine.backend());
+    let mut text = format!("{:>24}  agent\n", "time a game");
+    for (variant, seconds) in plan.variants.iter().zip(&estimates) {
+        let time = seconds.map_or("unknown".to_owned(), span);
+        text += &format!("{time:>24}  {}\n", escape::terminal(&variant.name));
+    }
+
+    let count = plan.variants.len() as u64;
+    let [agents, each, all] = [(count, "agent"), (games, "game"), (count * games, "game")]
+        .map(|(number, noun)| human::counted(number, noun));
+    text += &format!("\n{agents}, {each} each, {all} in all.\n");
+    if plan.stop.is_some() {
+        text += "That is the most: `stop` may end each comparison sooner.\n";
+    }
+    let known = Vec::from_iter(estimates.into_iter().flatten());
+    if !known.is_empty() {
+        let threads = (machine.threads() as u64).min(count * games);
+        let round = |end: usize| known.iter().map(|seconds| seconds[end]).sum::<f64>();
+        let total = span([0, 1].map(|end| round(end) * games as f64 / threads as f64));
+        text += &format!("Estimated time: {total} on {}.\n", human::counted(threads, "thread"));
+    }
+    if let unknown @ 1.. = count - known.len() as u64 {
+        text += &format!("No time is estimated for {}.\n", human::counted(unknown, "agent"));
+    }
+    if plan.needs().iter().any(|need| *need != Need::Program) {
+        text += "Training or solving, unless it is cached, comes on top.\n";
+    }
+    text
+}
+
+fn span(seconds: [f64; 2]) -> String {
+    let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    let [least, most] = seconds.map(duration).map(human::duration);
+    if least == most { least } else { format!("{least} to {most}") }
+}
