@@ -11,6 +11,9 @@ pub(crate) enum Metric {
 }
 
 impl Metric {
+    /// In the order above. Agents are tested on the last that all of them have.
+    pub(crate) const ALL: [Self; 3] = [Self::Score, Self::Regret, Self::Success];
+
     /// That of its column in `games.csv`.
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::{Summary, Unit};
+use super::contest::Contest;
+use super::summary::Summary;
+use super::units::Unit;
+use crate::base::matching::Matching;
 use crate::base::metric::Metric;
 use crate::base::text::human;
 
 /// With fewer games than this, skewed scores make the intervals too narrow.
 const FEW_GAMES: u64 = 30;
 
-pub(super) fn of(agents: &[Summary], metric: Metric) -> Vec<String> {
+pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Vec<String> {
     let count = |is: &dyn Fn(&Summary) -> bool| agents.iter().filter(|it| is(it)).count() as u64;
     let mut notes = Vec::from_iter(other_games(agents));
+    notes.extend(contests.iter().filter_map(|contest| untested(contest, agents)));
     let mut overruns = agents.iter().filter_map(|agent| Some((agent.name(), agent.overrun()?)));
     if let Some((name, (taken, budget))) = overruns.next() {
         let [taken, budget] = [taken, budget].map(human::nanoseconds);
@@ -58,4 +62,19 @@ fn other_games(agents: &[Summary]) -> Option<String> {
     let rule = known.find_map(|conditions| conditions.differing_rule(first?));
     let rule = if sizes.len() > 1 { "board size" } else { rule? };
     Some(format!("The {rule}s differ, so the agents did not play the same game."))
+}
+
+/// A note on the agents that found no match.
+fn untested(contest: &Contest, all: &[Summary]) -> Option<String> {
+    let Matching { param, baseline, .. } = contest.matching.as_ref()?;
+    let is_left = |each: &&Summary| {
+        let is_base = each.agent.table == *baseline || each.agent.entrant().row(param) == *baseline;
+        each.contrast.is_none() && !is_base && each.name() != all[contest.baseline].name()
+    };
+    let mut left = contest.members.iter().map(|&index| &all[index]).filter(is_left);
+    let agents = match (left.next()?.name(), left.count() as u64) {
+        (first, 0) => format!("{first} is"),
+        (first, more) => format!("{first} and {} are", human::counted(more, "other agent")),
+    };
+    Some(format!("{agents} not tested, since no variant of {baseline} has the same {param}."))
 }

@@ -1,26 +1,37 @@
 //! The comparison in plain sentences.
 
-use super::matched::Row;
-use super::{Comparison, Contrast, Matched, Summary, Unit, Verdict};
+use super::{Comparison, Contest, Contrast, Summary, Unit, Verdict, testing};
+use crate::base::grouping::grouped;
+use crate::base::matching::Matching;
 use crate::base::metric::Metric;
 use crate::base::text::human;
 
 /// More agents than this are counted rather than named.
 const MAX_NAMED: usize = 4;
 
+/// An agent and its test.
+type Tested<'a> = (&'a Summary, Contrast);
+
 impl Comparison {
     /// Who leads, and which differences are established. They hold users' text, unescaped.
     pub(crate) fn findings(&self) -> Vec<String> {
-        let leader = self.ranked(self.metric)[0];
-        let mut findings = vec![self.headline(leader)];
-        findings.extend(self.lead(leader));
-        findings.extend(self.matched.iter().flat_map(|matched| self.at_matched_values(matched)));
-        if self.by().is_none() {
-            for verdict in [Verdict::Better, Verdict::Worse, Verdict::NotEstablished] {
-                findings.extend(self.against_baseline(verdict));
-            }
-        }
-        findings
+        self.contests.iter().flat_map(|contest| self.findings_of(contest)).collect()
+    }
+
+    /// Whom the agents are tested against, as in `uct at the same budget.time`.
+    pub(crate) fn baselines(&self) -> String {
+        let rival = |contest: &Contest, index: usize| {
+            let agent = &self.agents[index];
+            let is_matched = self.is_matched(contest, &(agent, agent.contrast?));
+            Some(match contest.matching.as_ref().filter(|_| is_matched) {
+                Some(Matching { param, baseline, .. }) => format!("{baseline} at the same {param}"),
+                None => self.agents[contest.baseline].name().into(),
+            })
+        };
+        let rivals = self.contests.iter().flat_map(|contest| {
+            contest.members.iter().filter_map(move |&index| rival(contest, index))
+        });
+        Vec::from_iter(grouped(rivals, String::clone).into_iter().map(|it| it.0)).join(" or ")
     }
 
     /// The test behind the verdicts, as a sentence.
@@ -40,26 +51,50 @@ impl Comparison {
         format!("Verdicts come from {test} at 5%, corrected {correction} for the number of agents.")
     }
 
-    fn headline(&self, leader: &Summary) -> String {
+    fn findings_of(&self, contest: &Contest) -> Vec<String> {
+        let mut ranked = contest.members.clone();
+        let merit = |index: usize| self.agents[index].merit(self.metric);
+        ranked.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        let ties = ranked[1..].iter().filter(|&&index| merit(index) == merit(ranked[0])).count();
+        let mut findings = vec![self.headline(&self.agents[ranked[0]], ties, ranked.len())];
+        findings.extend(self.lead(&ranked, contest));
+
+        let tested = |order: &[usize], is_matched: bool| {
+            let agents = order.iter().map(|&index| &self.agents[index]);
+            let tests = agents.filter_map(|agent| Some((agent, agent.contrast?)));
+            Vec::from_iter(tests.filter(|it| self.is_matched(contest, it) == is_matched))
+        };
+        if let Some(matching) = &contest.matching {
+            findings.extend(at_equal_values(&tested(&contest.members, true), matching));
+        }
+        let (others, baseline) = (tested(&ranked, false), self.agents[contest.baseline].name());
+        findings.extend(Verdict::ALL.iter().flat_map(|&it| against(baseline, &others, it)));
+        findings
+    }
+
+    /// Whether a test is at equal values of the contest's parameter.
+    fn is_matched(&self, contest: &Contest, (own, contrast): &Tested) -> bool {
+        let sides = [&own.agent, &self.agents[contrast.baseline].agent];
+        contest.param().is_some_and(|param| sides.iter().all(|side| side.param(param).is_some()))
+    }
+
+    fn headline(&self, leader: &Summary, ties: usize, agents: usize) -> String {
         let (metric, phrase) = (self.metric, self.metric.phrase());
-        let claim = match metric {
-            _ if self.agents.len() == 1 => format!("a {phrase} of"),
-            Metric::Regret => format!("the lowest {phrase}:"),
-            Metric::Score | Metric::Success => format!("the highest {phrase}:"),
+        let claim = match agents {
+            1 => format!("a {phrase} of"),
+            _ if metric.sign() < 0.0 => format!("the lowest {phrase}:"),
+            _ => format!("the highest {phrase}:"),
         };
         let mean = match leader.successes().filter(|_| metric == Metric::Success) {
             Some(successes) => human::rate(successes),
             None => human::estimate(leader.mean(metric)),
         };
-        let mut games = human::counted(leader.sample(metric).moments.count, "game");
+        let mut games = human::counted(leader.games_with(metric), "game");
         if leader.unit != Unit::Game {
-            games += &format!(
-                " from {}",
-                human::counted(leader.units(metric).count, leader.unit.noun())
-            );
+            let units = human::counted(leader.units(metric).count, leader.unit.noun());
+            games += &format!(" from {units}");
         }
-        let equals = self.agents.iter().filter(|it| it.merit(metric) == leader.merit(metric));
-        let tie = match equals.count() as u64 - 1 {
+        let tie = match ties as u64 {
             0 => String::new(),
             others => format!(" It is tied with {}.", human::counted(others, "other agent")),
         };
@@ -67,91 +102,73 @@ impl Comparison {
     }
 
     /// The leader against its closest rival, unless another test speaks of those two already.
-    fn lead(&self, leader: &Summary) -> Option<String> {
-        let position = self.agents.iter().position(|agent| agent.name() == leader.name())?;
-        let doubt = |contrast: &Contrast| contrast.difference.p_value.unwrap_or(1.0);
-        let (rival, contrast) = Contrast::against(position, &self.agents, self.metric)
+    fn lead(&self, ranked: &[usize], contest: &Contest) -> Option<String> {
+        let (&leader, others) = ranked.split_first().filter(|_| ranked.len() > 2)?;
+        let pairs = Vec::from_iter(others.iter().map(|&rival| (rival, leader)));
+        let doubt = |test: &(usize, Contrast)| test.1.difference.p_value.unwrap_or(1.0);
+        let (rival, contrast) = testing::family(&pairs, &self.agents, self.metric)
             .into_iter()
-            .max_by(|a, b| doubt(&a.1).total_cmp(&doubt(&b.1)))?;
-        let is_matched = (self.matched.iter().flat_map(Matched::contrasts)).any(|(agent, test)| {
-            [(position, rival), (rival, position)].contains(&(agent, test.baseline))
-        });
+            .max_by(|a, b| doubt(a).total_cmp(&doubt(b)))?;
+        let is_tested = |pair| contest.pairs.contains(&pair);
         match contrast.verdict {
-            _ if self.by().is_some() || self.agents.len() == 2 || position == self.baseline => None,
-            Verdict::NotEstablished if rival == self.baseline || is_matched => None,
-            Verdict::NotEstablished => Some(format!(
-                "Its lead over {} is not established: {}.",
-                self.agents[rival].name(),
-                remedy(&contrast)
-            )),
-            _ => Some("Its lead over every other agent is established.".into()),
+            _ if leader == contest.baseline && contest.matching.is_none() => None,
+            Verdict::Better | Verdict::Worse => {
+                Some("Its lead over every other agent is established.".into())
+            }
+            _ if is_tested((leader, rival)) || is_tested((rival, leader)) => None,
+            _ => {
+                let (rival, remedy) = (self.agents[rival].name(), remedy(&contrast));
+                Some(format!("Its lead over {rival} is not established: {remedy}."))
+            }
         }
     }
+}
 
-    fn against_baseline(&self, verdict: Verdict) -> Vec<String> {
-        // Where there is a test at the same budget, one against another budget would only mislead.
-        let is_matched = |agent: &Summary| {
-            self.matched.as_ref().is_some_and(|it| agent.agent.param(&it.param).is_some())
-                && self.matched.iter().any(|it| it.is_base(&self.baseline().agent))
-        };
-        let agents: Vec<_> = (self.ranked(self.metric).into_iter())
-            .filter(|agent| !is_matched(agent))
-            .filter_map(|agent| Some((agent.name(), agent.contrast?)))
-            .filter(|(_, contrast)| contrast.verdict == verdict)
-            .collect();
-        let (baseline, count) = (self.baseline().name(), human::count(agents.len() as u64));
-        let word = verdict.name();
-        match (verdict, agents.as_slice()) {
-            (_, []) => vec![],
-            (Verdict::NotEstablished, many) if many.len() > MAX_NAMED => {
-                vec![format!("For {count} agents, a difference from {baseline} is {word}.")]
-            }
-            (Verdict::NotEstablished, few) => {
-                let sentence = |(name, contrast): &(&str, Contrast)| {
-                    let remedy = remedy(contrast);
-                    format!("A difference between {name} and {baseline} is {word}: {remedy}.")
-                };
-                few.iter().map(sentence).collect()
-            }
-            (_, [(name, _)]) => vec![format!("{name} is {word} than {baseline}.")],
-            (_, few) if few.len() <= MAX_NAMED => {
-                let names = listed(Vec::from_iter(few.iter().map(|(name, _)| *name)));
-                vec![format!("{names} are {word} than {baseline}.")]
-            }
-            _ => vec![format!("{count} agents are {word} than {baseline}.")],
+fn against(baseline: &str, tested: &[Tested], verdict: Verdict) -> Vec<String> {
+    let agents = Vec::from_iter(tested.iter().filter(|it| it.1.verdict == verdict));
+    let (word, count) = (verdict.name(), human::count(agents.len() as u64));
+    let names = listed(agents.iter().map(|it| it.0.name()).collect());
+    let open = |(agent, contrast): &&Tested| {
+        let (name, remedy) = (agent.name(), remedy(contrast));
+        format!("A difference between {name} and {baseline} is {word}: {remedy}.")
+    };
+    vec![match (verdict, agents.len()) {
+        (_, 0) => return vec![],
+        (Verdict::NotEstablished, ..=MAX_NAMED) => return agents.iter().map(open).collect(),
+        (Verdict::NotEstablished, _) => {
+            format!("For {count} agents, a difference from {baseline} is {word}.")
         }
+        (_, 1) => format!("{names} is {word} than {baseline}."),
+        (_, ..=MAX_NAMED) => format!("{names} are {word} than {baseline}."),
+        _ => format!("{count} agents are {word} than {baseline}."),
+    }]
+}
+
+fn at_equal_values(tested: &[Tested], Matching { param, baseline, .. }: &Matching) -> Vec<String> {
+    let rows = grouped(tested, |it| it.0.agent.entrant().row(param));
+    if rows.len() > MAX_NAMED {
+        let count = |verdict| tested.iter().filter(|it| it.1.verdict == verdict).count() as u64;
+        let [better, worse, _] = Verdict::ALL.map(count).map(human::count);
+        let agents = human::counted(tested.len() as u64, "agent");
+        return vec![format!(
+            "Of {agents} tested against {baseline} at the same {param}, {better} did better and \
+             {worse} did worse."
+        )];
     }
-
-    fn at_matched_values(&self, matched: &Matched) -> Vec<String> {
-        let Matched { param, baseline, .. } = matched;
-        let tested = Vec::from_iter(matched.rows.iter().filter(|row| row.contrasts().count() > 0));
-        if tested.len() > MAX_NAMED {
-            let tests = || tested.iter().flat_map(|row| row.contrasts());
-            let count = |verdict| tests().filter(|(_, it)| it.verdict == verdict).count() as u64;
-            let [better, worse] = [Verdict::Better, Verdict::Worse].map(count).map(human::count);
-            let agents = human::counted(tests().count() as u64, "agent");
-            return vec![format!(
-                "Of {agents} tested against {baseline} at the same {param}, {better} did better \
-                 and {worse} did worse."
-            )];
-        }
-        let sentence = |row: &&Row| {
-            let clause = |verdict: Verdict| {
-                let found = row.contrasts().filter(|(_, contrast)| contrast.verdict == verdict);
-                let values =
-                    Vec::from_iter(found.map(|(column, _)| matched.values[column].as_str()));
-                let claim = match verdict {
-                    Verdict::NotEstablished => "no difference is established".into(),
-                    _ => format!("it is {}", verdict.name()),
-                };
-                (!values.is_empty()).then(|| format!("{claim} at {}", listed(values)))
+    let sentence = |(name, row): (String, Vec<&Tested>)| {
+        let clause = |verdict: Verdict| {
+            let found = row.iter().filter(|it| it.1.verdict == verdict);
+            let values = Vec::from_iter(found.filter_map(|it| it.0.agent.param(param)));
+            let claim = match verdict {
+                Verdict::NotEstablished => "no difference is established".into(),
+                _ => format!("it is {}", verdict.name()),
             };
-            let clauses = [Verdict::Better, Verdict::Worse, Verdict::NotEstablished].map(clause);
-            let clauses = Vec::from_iter(clauses.into_iter().flatten()).join("; ");
-            format!("{} against {baseline} at the same {param}: {clauses}.", row.name)
+            (!values.is_empty()).then(|| format!("{claim} at {}", listed(values)))
         };
-        tested.iter().map(sentence).collect()
-    }
+        let clauses = Vec::from_iter(Verdict::ALL.into_iter().filter_map(clause)).join("; ");
+        format!("{name} against {baseline} at the same {param}: {clauses}.")
+    };
+    rows.into_iter().map(sentence).collect()
 }
 
 /// `a, b and c`.
@@ -163,21 +180,20 @@ fn listed(words: Vec<&str>) -> String {
 }
 
 fn remedy(contrast: &Contrast) -> String {
-    let unit = contrast.unit.noun();
-    if contrast.is_overrun {
-        return "they did not take equal times".into();
-    }
-    if let Some(margin) = contrast.within_margin {
-        return format!("it is known to be less than {}%", human::number(margin * 100.0));
-    }
-    match (contrast.units_to_settle, contrast.difference.estimate.margin) {
-        (Some(units), _) => {
+    let (unit, difference) = (contrast.unit.noun(), contrast.difference);
+    match (contrast.within_margin, contrast.units_to_settle) {
+        _ if contrast.is_overrun => "they did not take equal times".into(),
+        (Some(margin), _) => {
+            format!("it is known to be less than {}%", human::number(margin * 100.0))
+        }
+        (_, Some(units)) => {
             format!("about {} each would settle a gap of this size", human::counted(units, unit))
         }
-        (None, None) => format!("a test needs at least two {unit}s each"),
-        _ if contrast.is_sequential => format!("that would take more {unit}s"),
-        _ if contrast.difference.estimate.value == 0.0 => "their means are equal".into(),
-        _ if contrast.difference.p_value.is_some() => format!("that would take more {unit}s"),
+        _ if difference.estimate.margin.is_none() => {
+            format!("a test needs at least two {unit}s each")
+        }
+        _ if difference.estimate.value == 0.0 => "their means are equal".into(),
+        _ if difference.p_value.is_some() => format!("that would take more {unit}s"),
         _ => "neither agent's games vary, so there is nothing to test".into(),
     }
 }

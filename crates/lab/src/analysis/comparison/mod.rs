@@ -3,26 +3,27 @@
 //! This is data and plain sentences. Tables, plots and reports only lay it out.
 
 mod caveats;
+mod contest;
 mod contrast;
 mod findings;
-mod matched;
 mod summary;
+mod testing;
 #[cfg(test)]
 mod tests;
 mod units;
 
 use std::path::Path;
 
+pub(crate) use contest::Contest;
 pub(crate) use contrast::{Contrast, Verdict};
-pub(crate) use matched::Matched;
 pub(crate) use summary::Summary;
 pub(crate) use units::Unit;
 
+use super::Options;
 use super::reading::{Agent, Games, Input, Measure, Reference, Results};
-use super::{Options, did_you_mean};
 use crate::base::error::{Error, Result};
 use crate::base::metric::Metric;
-use crate::base::text::escape;
+use crate::base::text::{escape, suggestion};
 use crate::base::watch::Watch;
 
 pub(crate) struct Comparison {
@@ -31,14 +32,13 @@ pub(crate) struct Comparison {
     pub(crate) agents: Vec<Summary>,
     /// What the agents are ranked and tested on.
     pub(crate) metric: Metric,
-    /// The tests at equal values of the parameter of `by`, or else of a budget that tables share.
-    pub(crate) matched: Option<Matched>,
+    /// Each agent is in one of them.
+    pub(crate) contests: Vec<Contest>,
     pub(crate) references: Vec<Reference>,
     /// Sentences on the limits of the data. They hold users' text, unescaped.
     pub(crate) notes: Vec<String>,
     /// Those that it was read with.
     pub(crate) options: Options,
-    baseline: usize,
 }
 
 impl Comparison {
@@ -52,38 +52,19 @@ impl Comparison {
             Results::read(paths, options)?;
         warnings.iter().for_each(|warning| watch.warn(warning));
         ignore_constant_columns(&mut agents);
-        let all_have =
-            |&metric: &Metric| agents.iter().all(|(_, games)| games.has(units::measure(metric)));
-        let metric = [Metric::Success, Metric::Regret].into_iter().find(all_have);
-        let metric = metric.unwrap_or(Metric::Score);
         let summarise = |(agent, games)| Summary::new(agent, games);
         let mut agents = Vec::from_iter(agents.into_iter().filter_map(summarise));
+        let all_have = |&metric: &Metric| agents.iter().all(|agent| agent.has(metric));
+        let metric = Metric::ALL.into_iter().rfind(all_have).unwrap_or(Metric::Score);
 
-        let by = options.by.as_deref().map(|by| by.strip_prefix("param.").unwrap_or(by));
-        let baseline = baseline(&agents, options.baseline.as_deref(), by)?;
-        let matched = match by {
-            Some(param) => Some(Matched::new(&agents, metric, baseline, param)?),
-            None => Matched::by_budget(&agents, metric, baseline),
-        };
-        let contrasts = match matched.as_ref().filter(|_| by.is_some()) {
-            Some(matched) => matched.contrasts().collect(),
-            None => Contrast::against(baseline, &agents, metric),
-        };
-        for (index, contrast) in contrasts {
+        let contests = vec![Contest::new((0..agents.len()).collect(), &agents, options)];
+        check(options, &agents, &contests)?;
+        let pairs = Vec::from_iter(contests.iter().flat_map(|contest| contest.pairs.clone()));
+        for (index, contrast) in testing::family(&pairs, &agents, metric) {
             agents[index].contrast = Some(contrast);
         }
-        notes.extend(matched.iter().filter(|_| by.is_some()).flat_map(|it| it.untested(&agents)));
-        notes.extend(caveats::of(&agents, metric));
-        let options = options.clone();
-        Ok(Self { inputs, agents, metric, matched, references, notes, options, baseline })
-    }
-
-    /// The parameter at whose equal values the agents are tested, if the user chose one.
-    pub(crate) fn by(&self) -> Option<&str> {
-        self.matched
-            .as_ref()
-            .filter(|_| self.options.by.is_some())
-            .map(|matched| matched.param.as_str())
+        notes.extend(caveats::of(&agents, &contests, metric));
+        Ok(Self { inputs, agents, metric, contests, references, notes, options: options.clone() })
     }
 
     /// The result folder, if that is the only input.
@@ -92,7 +73,7 @@ impl Comparison {
     }
 
     pub(crate) fn baseline(&self) -> &Summary {
-        &self.agents[self.baseline]
+        &self.agents[self.contests[0].baseline]
     }
 
     /// Best first.
@@ -129,22 +110,20 @@ fn ignore_constant_columns(agents: &mut [(Agent, Games)]) {
     }
 }
 
-/// The position of the agent that is `named`, or that a run stopped against, or else of the first.
-/// With `by`, a table's name stands for its first variant.
-fn baseline(agents: &[Summary], named: Option<&str>, by: Option<&str>) -> Result<usize> {
-    let find = |is: &dyn Fn(&Agent) -> bool| agents.iter().position(|each| is(&each.agent));
-    let Some(name) = named else {
-        let is_fit = |agent: &Agent| by.is_none_or(|param| agent.param(param).is_some());
-        let is_that_of_stop = |agent: &Agent| {
-            let stop = agent.stop.as_ref().filter(|_| agent.origin.input == 0);
-            is_fit(agent) && stop.is_some_and(|stop| stop.baseline == agent.origin.name)
-        };
-        return Ok(find(&is_that_of_stop).or_else(|| find(&is_fit)).unwrap_or(0));
+/// Refuses a baseline or a parameter that the agents do not have.
+fn check(options: &Options, agents: &[Summary], contests: &[Contest]) -> Result<()> {
+    let agents = || agents.iter().map(|each| &each.agent);
+    let names = || agents().flat_map(|agent| [agent.name.as_str(), &agent.table]);
+    if let Some(name) = options.baseline.as_deref().filter(|&name| names().all(|it| it != name)) {
+        let problem = format!("--baseline: no agent is named {}", escape::quoted(name));
+        return Err(Error::input(problem).with_help(suggestion(name, names())));
+    }
+    let is_matched = contests.iter().any(|contest| contest.matching.is_some());
+    let Some(param) = options.swept().filter(|_| !is_matched) else { return Ok(()) };
+    let help = match agents().any(|agent| agent.param(param).is_some()) {
+        true => "two tables must sweep it; --baseline names the one to test against".into(),
+        false => suggestion(param, agents().flat_map(|agent| &agent.params).map(|it| &*it.0)),
     };
-    let of_table = || find(&|agent| by.is_some() && agent.table == name);
-    find(&|agent| agent.name == name).or_else(of_table).ok_or_else(|| {
-        let tables = agents.iter().filter(|_| by.is_some()).map(|each| each.agent.table.as_str());
-        Error::input(format!("--baseline: no agent is named {}", escape::quoted(name)))
-            .with_help(did_you_mean(name, agents.iter().map(Summary::name).chain(tables)))
-    })
+    let problem = format!("--by: no two agents share a swept value of {}", escape::quoted(param));
+    Err(Error::input(problem).with_help(help))
 }

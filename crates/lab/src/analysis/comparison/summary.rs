@@ -1,6 +1,6 @@
 //! One agent's figures.
 
-use super::Contrast;
+use super::contrast::Contrast;
 use super::units::{Unit, Values, measure, values};
 use crate::analysis::reading::{Agent, Games, Measure};
 use crate::base::metric::Metric;
@@ -13,60 +13,33 @@ pub(crate) struct Summary {
     pub(crate) unit: Unit,
     pub(crate) scores: Sample,
     pub(crate) final_tile_sums: Option<Sample>,
-    /// Estimates the optimal score, whichever agent played.
-    pub(crate) score_plus_regret: Option<Estimate>,
-    pub(crate) optimal_share: Option<Estimate>,
-    pub(crate) moves_per_game: Option<f64>,
     pub(crate) ns_per_move: Option<f64>,
     pub(crate) simulations_per_move: Option<f64>,
     pub(crate) steps_per_move: Option<f64>,
-    pub(crate) simulations_per_second: Option<f64>,
-    pub(crate) steps_per_second: Option<f64>,
-    pub(crate) tree_depth: Option<f64>,
-    pub(crate) tree_nodes: Option<f64>,
-    /// Against the baseline, which has none itself.
+    /// Against its baseline. A baseline may have none itself.
     pub(crate) contrast: Option<Contrast>,
     pub(crate) rows: Games,
     /// The moments of the units, by metric.
-    means: [Option<Moments>; 3],
-    /// Each game's regret, and each game's success.
-    others: [Option<Sample>; 2],
+    means: [Option<Moments>; Metric::ALL.len()],
     confidence: Confidence,
 }
 
 impl Summary {
     pub(super) fn new(agent: Agent, games: Games) -> Option<Self> {
-        let unit = Unit::of(&agent, &games);
-        let has_book = games.get(0, Measure::Start).is_some();
+        let (unit, has_book) = (Unit::of(&agent, &games), games.has(Measure::Start));
         let repeated =
             Confidence::Repeated { games: games.count() as u64, has_book, comparisons: 1 };
-        let confidence = if agent.stop.is_some() { repeated } else { Confidence::OneLook };
-        let of_units = |measure| unit.moments(&games, values(&games, measure));
-        let estimate = |units: Moments| units.estimate_with(confidence);
-        let sample = |measure| Sample::of(games.values(measure));
-        let mean = |measure| Moments::of(games.values(measure)).map(|moments| moments.mean);
-        let per_second = |measure| games.ratio(measure, Measure::ThinkNs).map(|rate| rate * 1e9);
-        let totals = values(&games, Measure::Regret)
-            .filter_map(|(game, lost)| Some((game, games.get(game, Measure::Score)? + lost)));
         let timed_mean = agent.latency.as_ref().map(|latency| latency.mean);
         Some(Self {
             unit,
-            scores: sample(Measure::Score)?,
-            final_tile_sums: sample(Measure::TileSum),
-            score_plus_regret: unit.moments(&games, totals).map(estimate),
-            optimal_share: of_units(Measure::OptimalShare).map(estimate),
-            moves_per_game: mean(Measure::Moves),
+            scores: Sample::of(games.values(Measure::Score))?,
+            final_tile_sums: Sample::of(games.values(Measure::TileSum)),
             ns_per_move: games.ratio(Measure::ThinkNs, Measure::Moves).or(timed_mean),
             simulations_per_move: games.ratio(Measure::Simulations, Measure::Moves),
             steps_per_move: games.ratio(Measure::Steps, Measure::Moves),
-            simulations_per_second: per_second(Measure::Simulations),
-            steps_per_second: per_second(Measure::Steps),
-            tree_depth: mean(Measure::TreeDepth),
-            tree_nodes: mean(Measure::TreeNodes),
             contrast: None,
-            means: [Measure::Score, Measure::Regret, Measure::Success].map(of_units),
-            others: [Measure::Regret, Measure::Success].map(sample),
-            confidence,
+            means: Metric::ALL.map(|metric| unit.moments(&games, values(&games, measure(metric)))),
+            confidence: if agent.stop.is_some() { repeated } else { Confidence::OneLook },
             rows: games,
             agent,
         })
@@ -86,10 +59,8 @@ impl Summary {
         self.means[metric as usize].is_some()
     }
 
-    /// The value of each game.
-    pub(crate) fn sample(&self, metric: Metric) -> &Sample {
-        let other = (metric as usize).checked_sub(1).map(|index| self.others[index].as_ref());
-        other.unwrap_or(Some(&self.scores)).expect("the agent has the metric")
+    pub(crate) fn games_with(&self, metric: Metric) -> u64 {
+        self.values(metric).count() as u64
     }
 
     /// The moments of the means of its games, positions or seeds.
@@ -112,6 +83,21 @@ impl Summary {
     /// The mean, signed so that higher is better.
     pub(crate) fn merit(&self, metric: Metric) -> f64 {
         self.units(metric).mean * metric.sign()
+    }
+
+    /// The mean of a column, with its interval.
+    pub(crate) fn mean_of(&self, measure: Measure) -> Option<Estimate> {
+        self.estimate(values(&self.rows, measure))
+    }
+
+    /// Estimates the optimal score, whichever agent played.
+    pub(crate) fn score_plus_regret(&self) -> Option<Estimate> {
+        let total = |(game, lost)| Some((game, self.rows.get(game, Measure::Score)? + lost));
+        self.estimate(self.values(Metric::Regret).filter_map(total))
+    }
+
+    pub(crate) fn per_second(&self, measure: Measure) -> Option<f64> {
+        self.rows.ratio(measure, Measure::ThinkNs).map(|rate| rate * 1e9)
     }
 
     /// The games that reached their goal.
@@ -160,6 +146,10 @@ impl Summary {
 
     pub(super) fn values(&self, metric: Metric) -> impl Values {
         values(&self.rows, measure(metric))
+    }
+
+    fn estimate(&self, values: impl Values) -> Option<Estimate> {
+        Some(self.unit.moments(&self.rows, values)?.estimate_with(self.confidence))
     }
 
     fn share(&self, values: impl Values) -> Option<Proportion> {

@@ -3,7 +3,7 @@
 use engine::Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::{Contrast, Summary, Verdict};
+use super::{Summary, Verdict, testing};
 use crate::analysis::reading::{Agent, Games, Measure};
 use crate::base::metric::Metric;
 use crate::base::stats::ALPHA;
@@ -28,7 +28,8 @@ fn equal_recipes_get_a_verdict_at_most_once_in_twenty() {
     for (games, trials) in [(50, 2000), (500, 400)] {
         let has_verdict = |_: &u32| {
             let agents = [0, 3].map(|first| recipe(&mut rng, first, games));
-            Contrast::against(0, &agents, Metric::Score)[0].1.verdict != Verdict::NotEstablished
+            testing::family(&[(1, 0)], &agents, Metric::Score)[0].1.verdict
+                != Verdict::NotEstablished
         };
         let rate = (0..trials).filter(has_verdict).count() as f64 / f64::from(trials);
         println!("{games} games a training: {rate} of {trials} trials");

@@ -7,10 +7,10 @@ use super::games::GamesFile;
 use super::latency::LatencyFile;
 use super::run_state::RunState;
 use super::{Agent, Games, Measure, Reference, columns, names, pool, references, trainings};
-use crate::analysis::{Options, did_you_mean};
+use crate::analysis::Options;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_steadily;
-use crate::base::text::{escape, human};
+use crate::base::text::{escape, human, suggestion};
 use crate::experiment::folder::layout;
 
 /// The rows of data that are left when a spreadsheet cuts a longer file.
@@ -184,7 +184,7 @@ fn refuse_unused(renamings: &[(String, String)], headers: &HashSet<String>) -> R
     let is_unused = |theirs: &&String| !theirs.is_empty() && !headers.contains(*theirs);
     let Some(theirs) = renamings.iter().map(|pair| &pair.1).find(is_unused) else { return Ok(()) };
     Err(Error::input(format!("--column: no file has a column {}", escape::quoted(theirs)))
-        .with_help(did_you_mean(theirs, headers.iter().map(String::as_str))))
+        .with_help(suggestion(theirs, headers.iter().map(String::as_str))))
 }
 
 fn games_file(path: &Path) -> PathBuf {

@@ -1,9 +1,12 @@
 //! Which tables a comparison has, and the text of their cells.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
-use super::{Cell, Table};
-use crate::analysis::comparison::{Comparison, Contrast, Matched, Summary, Unit, Verdict};
+use super::table::{Cell, Column, Table};
+use crate::analysis::comparison::{Comparison, Contest, Contrast, Summary, Unit, Verdict};
+use crate::analysis::reading::Measure;
+use crate::base::grouping::grouped;
 use crate::base::metric::Metric;
 use crate::base::stats::Estimate;
 use crate::base::text::human;
@@ -15,30 +18,6 @@ const WINNING_TILE: u64 = 2048;
 /// Beyond this, a table of agents by the values of a parameter is left out.
 const MAX_MATCHED_CELLS: usize = 100_000;
 
-/// A heading, and the cell for an agent to which it applies.
-type Column<'a> = (&'a str, &'a dyn Fn(&Summary) -> Option<Cell>);
-
-impl Table {
-    /// Leaves out the columns and the rows that would be empty, or the whole table.
-    fn new(title: &str, agents: &[&Summary], columns: &[Column]) -> Option<Self> {
-        let is_used = |(_, cell): &&Column| agents.iter().any(|agent| cell(agent).is_some());
-        let columns: Vec<_> = columns.iter().filter(is_used).collect();
-        let row = |agent: &&Summary| {
-            let cells: Vec<_> = columns.iter().map(|(_, cell)| cell(agent)).collect();
-            cells.iter().any(Option::is_some).then(|| {
-                let cells = cells.into_iter().map(Option::unwrap_or_default);
-                [Cell::words(agent.name())].into_iter().chain(cells).collect()
-            })
-        };
-        let headings = ["agent"].into_iter().chain(columns.iter().map(|column| column.0));
-        (!columns.is_empty()).then(|| Self {
-            title: title.into(),
-            header: headings.map(str::to_owned).collect(),
-            rows: agents.iter().filter_map(row).collect(),
-        })
-    }
-}
-
 /// The tables that the data allows. The first lists every agent by the comparison's metric.
 pub(crate) fn tables(comparison: &Comparison) -> Vec<Table> {
     named(comparison, &telling_tiles(comparison)).into_iter().map(|(_, table)| table).collect()
@@ -47,23 +26,28 @@ pub(crate) fn tables(comparison: &Comparison) -> Vec<Table> {
 /// The same, each with the name by which a user picks it, and with a column for each of `tiles`.
 pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str, Table)> {
     let metric = comparison.metric;
-    let agents = if metric == Metric::Regret || comparison.agents.len() > MANY_AGENTS {
+    let agents = &if metric == Metric::Regret || comparison.agents.len() > MANY_AGENTS {
         comparison.ranked(metric)
     } else {
         comparison.agents.iter().collect()
     };
-    let matched = comparison.matched.as_ref();
-    let matched = matched.filter(|it| it.rows.len() * it.values.len() <= MAX_MATCHED_CELLS);
+    let (means, tests) = (human::capitalised(metric.phrase()), against(comparison));
+    let param = comparison.contests.iter().find_map(Contest::param).unwrap_or_default();
+    let by_means = format!("{means} by {param}, with 95% intervals");
+    let by_tests = format!("{tests}; * marks an established difference");
     let all = [
-        ("score", scores(&agents)),
-        ("regret", regrets(&agents)),
-        ("success", successes(&agents)),
-        ("tiles", tile_rates(&agents, tiles)),
-        ("time", times(&agents)),
-        ("effort", work(&agents)),
-        ("tests", contrasts(comparison, &agents)),
-        ("by", matched.map(|matched| matched_means(comparison, matched))),
-        ("by-tests", matched.map(|matched| matched_differences(metric, matched))),
+        ("score", scores(agents)),
+        ("regret", regrets(agents)),
+        ("success", successes(agents)),
+        ("tiles", tile_rates(agents, tiles)),
+        ("time", times(agents)),
+        ("effort", work(agents)),
+        ("tests", contrasts(&tests, metric, agents)),
+        ("by", by_values(by_means, comparison, param, |agent| mean(agent, metric))),
+        (
+            "by-tests",
+            by_values(by_tests, comparison, param, |agent| starred(comparison, agent, param)),
+        ),
     ];
     let mut tables = Vec::from_iter(all.into_iter().filter_map(|(name, it)| Some((name, it?))));
     tables.sort_by_key(|&(name, _)| name != metric.name());
@@ -80,7 +64,7 @@ fn of_metric(metric: Metric, title: &str, agents: &[&Summary], rest: &[Column]) 
         move |agent: &Summary| (agent.unit == unit).then(|| Cell::count(agent.units(metric).count))
     };
     let counts: [Column; _] = [
-        ("games", &|agent| Some(Cell::count(agent.sample(metric).moments.count))),
+        ("games", &|agent| Some(Cell::count(agent.games_with(metric)))),
         ("positions", &units(Unit::Position)),
         ("seeds", &units(Unit::Seed)),
     ];
@@ -99,8 +83,10 @@ fn scores(agents: &[&Summary]) -> Option<Table> {
 fn regrets(agents: &[&Summary]) -> Option<Table> {
     let columns: [Column; _] = [
         ("regret", &|agent| Some(Cell::estimate(agent.mean(Metric::Regret)))),
-        ("% optimal moves", &|agent| agent.optimal_share.map(in_percent).map(Cell::estimate)),
-        ("score + regret", &|agent| agent.score_plus_regret.map(Cell::estimate)),
+        ("% optimal moves", &|agent| {
+            agent.mean_of(Measure::OptimalShare).map(in_percent).map(Cell::estimate)
+        }),
+        ("score + regret", &|agent| agent.score_plus_regret().map(Cell::estimate)),
         ("optimal score", &|each| each.agent.optimal_score.map(to_tenths)),
     ];
     of_metric(Metric::Regret, "Regret against perfect play, with 95% intervals", agents, &columns)
@@ -112,80 +98,72 @@ fn successes(agents: &[&Summary]) -> Option<Table> {
     of_metric(Metric::Success, title, agents, &columns)
 }
 
-fn contrasts(comparison: &Comparison, agents: &[&Summary]) -> Option<Table> {
-    let p_value = |p: f64| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") };
+fn contrasts(title: &str, metric: Metric, agents: &[&Summary]) -> Option<Table> {
     let is_sequential = agents.iter().any(|it| it.contrast.is_some_and(|it| it.is_sequential));
     let to_settle = |unit| {
         move |agent: &Summary| {
             agent.contrast.filter(|it| it.unit == unit)?.units_to_settle.map(Cell::count)
         }
     };
-    let verdict = |contrast: Contrast| match (contrast.verdict, contrast.within_margin) {
-        _ if contrast.is_overrun => "unequal times".into(),
-        (Verdict::NotEstablished, Some(margin)) => {
-            format!("within {}%", human::number(margin * 100.0))
-        }
-        (verdict, _) => verdict.name().into(),
-    };
     let columns: [Column; _] = [
-        ("difference", &|agent| Some(difference(agent.contrast?, comparison.metric))),
+        ("difference", &|agent| Some(difference(agent.contrast?, metric))),
         ("chance to beat", &|agent| {
             Some(Cell::number(agent.contrast?.chance_of_beating, human::percent))
         }),
-        (if is_sequential { "p (corrected)" } else { "p (Holm)" }, &|agent| {
-            Some(Cell::number(agent.contrast?.corrected_p_value?, p_value))
-        }),
-        ("verdict", &|agent| Some(Cell::words(&verdict(agent.contrast?)))),
+        (if is_sequential { "p (corrected)" } else { "p (Holm)" }, &p_value),
+        ("verdict", &verdict),
         ("games to settle", &to_settle(Unit::Game)),
         ("positions to settle", &to_settle(Unit::Position)),
         ("seeds to settle", &to_settle(Unit::Seed)),
     ];
-    let baseline = match comparison.by() {
-        Some(param) => format!("{} at the same {param}", comparison.baseline().agent.table),
-        None => comparison.baseline().name().into(),
-    };
-    Table::new(&against(comparison.metric, &baseline), agents, &columns)
+    Table::new(title, agents, &columns)
 }
 
-fn matched_means(comparison: &Comparison, matched: &Matched) -> Table {
-    let metric = comparison.metric;
-    let title =
-        format!("{} by {}, with 95% intervals", human::capitalised(metric.phrase()), matched.param);
-    by_values(title, matched, |index, _| match (metric, &comparison.agents[index]) {
-        (Metric::Success, agent) => agent.successes().map(Cell::rate),
-        (_, agent) => Some(Cell::estimate(agent.mean(metric))),
-    })
-}
-
-fn matched_differences(metric: Metric, matched: &Matched) -> Table {
-    let baseline = format!("{} at the same {}", matched.baseline, matched.param);
-    let title = against(metric, &baseline) + "; * marks an established difference";
-    by_values(title, matched, |_, contrast| {
-        let mut cell = difference(contrast?, metric);
-        cell.text += if contrast?.verdict == Verdict::NotEstablished { "" } else { " *" };
-        Some(cell)
-    })
-}
-
-/// A column for each value. `cell` is given an agent's position and its test.
+/// A column for each value of `param`, and a row for the variants that differ in nothing else.
 fn by_values(
     title: String,
-    matched: &Matched,
-    cell: impl Fn(usize, Option<Contrast>) -> Option<Cell>,
-) -> Table {
-    let mut rows = Vec::new();
-    for row in &matched.rows {
-        let at = |column| row.cells.get(&column).and_then(|&(index, test)| cell(index, test));
-        let cells = (0..matched.values.len()).map(|column| at(column).unwrap_or_default());
-        rows.push(Vec::from_iter([Cell::words(&row.name)].into_iter().chain(cells)));
+    comparison: &Comparison,
+    param: &str,
+    cell: impl Fn(&Summary) -> Option<Cell>,
+) -> Option<Table> {
+    let swept = Vec::from_iter(
+        comparison.agents.iter().filter_map(|it| Some((it.agent.param(param)?, it))),
+    );
+    let mut values = Vec::from_iter(grouped(&swept, |it| it.0).into_iter().map(|it| it.0));
+    let size = |value| human::magnitude(value).unwrap_or(f64::INFINITY);
+    values.sort_by(|a, b| size(a).total_cmp(&size(b)));
+    // A file from elsewhere may hold two agents that no column tells apart.
+    let mut places = HashSet::new();
+    let mut cells = Vec::new();
+    for (value, each) in swept {
+        let row =
+            Some(each.agent.entrant().row(param)).filter(|row| places.insert((row.clone(), value)));
+        cells.extend(cell(each).map(|cell| (row.unwrap_or(each.name().into()), (value, cell))));
     }
-    rows.retain(|cells| cells.iter().any(|cell| cell.value.is_some()));
-    Table { title, header: [&["agent".to_owned()], &matched.values[..]].concat(), rows }
+    let rows = grouped(cells, |it| it.0.clone());
+    let is_fit = (1..=MAX_MATCHED_CELLS).contains(&(rows.len() * values.len()));
+    let row = |(name, cells): (String, Vec<(String, (&str, Cell))>)| {
+        let mut cells = HashMap::<_, _>::from_iter(cells.into_iter().map(|it| it.1));
+        let cells = values.iter().map(|value| cells.remove(value).unwrap_or_default());
+        Vec::from_iter([Cell::words(&name)].into_iter().chain(cells))
+    };
+    let header = ["agent"].iter().chain(&values).map(|&heading| heading.into()).collect();
+    is_fit.then(|| Table { title, header, rows: rows.into_iter().map(row).collect() })
 }
 
-fn against(metric: Metric, baseline: &str) -> String {
+/// The title of a table of differences.
+fn against(comparison: &Comparison) -> String {
+    let Comparison { metric, .. } = *comparison;
     let unit = if metric == Metric::Success { ", in percentage points" } else { "" };
-    format!("{} against {baseline}{unit}, with 95% intervals", human::capitalised(metric.phrase()))
+    let (means, baselines) = (human::capitalised(metric.phrase()), comparison.baselines());
+    format!("{means} against {baselines}{unit}, with 95% intervals")
+}
+
+fn mean(agent: &Summary, metric: Metric) -> Option<Cell> {
+    match metric {
+        Metric::Success => agent.successes().map(Cell::rate),
+        _ => Some(Cell::estimate(agent.mean(metric))),
+    }
 }
 
 fn difference(contrast: Contrast, metric: Metric) -> Cell {
@@ -193,6 +171,31 @@ fn difference(contrast: Contrast, metric: Metric) -> Cell {
     let estimate = if metric == Metric::Success { in_percent(estimate) } else { estimate };
     let sign = if estimate.value > 0.0 { "+" } else { "" };
     Cell::number(estimate.value, |_| format!("{sign}{}", human::estimate(estimate)))
+}
+
+/// The difference from an agent with the same value of `param`, marked if it is established.
+fn starred(comparison: &Comparison, agent: &Summary, param: &str) -> Option<Cell> {
+    let contrast = agent.contrast?;
+    comparison.agents[contrast.baseline].agent.param(param)?;
+    let mut cell = difference(contrast, comparison.metric);
+    cell.text += if contrast.verdict == Verdict::NotEstablished { "" } else { " *" };
+    Some(cell)
+}
+
+fn p_value(agent: &Summary) -> Option<Cell> {
+    let spelled = |p: f64| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") };
+    Some(Cell::number(agent.contrast?.corrected_p_value?, spelled))
+}
+
+fn verdict(agent: &Summary) -> Option<Cell> {
+    let contrast = agent.contrast?;
+    Some(Cell::words(&match (contrast.verdict, contrast.within_margin) {
+        _ if contrast.is_overrun => "unequal times".into(),
+        (Verdict::NotEstablished, Some(margin)) => {
+            format!("within {}%", human::number(margin * 100.0))
+        }
+        (verdict, _) => verdict.name().into(),
+    }))
 }
 
 fn in_percent(share: Estimate) -> Estimate {
@@ -242,10 +245,10 @@ fn work(agents: &[&Summary]) -> Option<Table> {
     let compact = |value| Cell::number(value, human::compact);
     let columns: [Column; _] = [
         ("simulations per move", &|agent| agent.simulations_per_move.map(plain)),
-        ("simulations per second", &|agent| agent.simulations_per_second.map(compact)),
-        ("steps per second", &|agent| agent.steps_per_second.map(compact)),
-        ("tree depth", &|agent| agent.tree_depth.map(to_tenths)),
-        ("tree nodes", &|agent| agent.tree_nodes.map(plain)),
+        ("simulations per second", &|agent| agent.per_second(Measure::Simulations).map(compact)),
+        ("steps per second", &|agent| agent.per_second(Measure::Steps).map(compact)),
+        ("tree depth", &|agent| Some(to_tenths(agent.mean_of(Measure::TreeDepth)?.value))),
+        ("tree nodes", &|agent| Some(plain(agent.mean_of(Measure::TreeNodes)?.value))),
     ];
     Table::new("Search effort", agents, &columns)
 }

@@ -43,8 +43,7 @@ pub(super) fn pick(
             "time" if source != name => format!("time {heading}"),
             "score" if source != name && heading != "games" => format!("{heading} score"),
             "tests" if source != name && heading == "difference" => {
-                let (metric, baseline) = (comparison.metric.name(), comparison.baseline().name());
-                format!("{metric} minus {}", comparison.by().map_or(baseline, |_| "its match"))
+                format!("{} minus {}", comparison.metric.name(), comparison.baselines())
             }
             "by-tests" if source != name => format!("difference at {heading}"),
             _ => heading.clone(),

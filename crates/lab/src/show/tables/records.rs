@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::analysis::comparison::{Comparison, Summary, Unit};
+use crate::analysis::comparison::{Comparison, Contest, Summary, Unit};
+use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
 use crate::base::stats::{Estimate, Proportion};
 use crate::base::text::guard_cell;
@@ -39,7 +40,7 @@ pub(super) fn json(comparison: &Comparison) -> String {
         "findings": comparison.findings(),
         "notes": comparison.notes,
         "method": comparison.method(),
-        "by": comparison.by(),
+        "by": comparison.contests.iter().find_map(Contest::param),
     });
     format!("{document:#}\n")
 }
@@ -103,7 +104,8 @@ impl Record {
     fn add_contrast(&mut self, summary: &Summary, comparison: &Comparison) {
         let contrast = summary.contrast;
         let baseline = contrast.map(|contrast| &comparison.agents[contrast.baseline]);
-        let of_all = Some(comparison.baseline()).filter(|_| comparison.by().is_none());
+        let is_one_for_all = matches!(comparison.contests[..], [Contest { matching: None, .. }]);
+        let of_all = is_one_for_all.then(|| comparison.baseline());
         self.add("baseline", baseline.or(of_all).map(Summary::name));
         self.add("metric", comparison.metric.name());
         self.add_estimate("difference", contrast.map(|c| c.difference.estimate));
@@ -118,25 +120,23 @@ impl Record {
     }
 
     fn add_effort(&mut self, summary: &Summary) {
-        self.add("moves_per_game", summary.moves_per_game);
+        let mean = |measure| summary.mean_of(measure).map(|mean| mean.value);
+        self.add("moves_per_game", mean(Measure::Moves));
         self.add("latency_mean_ns", summary.ns_per_move);
         for (name, level) in LATENCY_LEVELS {
             self.add(&format!("latency_{name}_ns"), summary.latency_ns(level));
         }
         self.add("simulations_per_move", summary.simulations_per_move);
-        self.add("simulations_per_second", summary.simulations_per_second);
-        self.add("steps_per_second", summary.steps_per_second);
-        self.add("tree_depth", summary.tree_depth);
-        self.add("tree_nodes", summary.tree_nodes);
+        self.add("simulations_per_second", summary.per_second(Measure::Simulations));
+        self.add("steps_per_second", summary.per_second(Measure::Steps));
+        self.add("tree_depth", mean(Measure::TreeDepth));
+        self.add("tree_nodes", mean(Measure::TreeNodes));
     }
 
     fn add_regret(&mut self, summary: &Summary) {
-        self.add_estimate(
-            "regret",
-            summary.has(Metric::Regret).then(|| summary.mean(Metric::Regret)),
-        );
-        self.add_estimate("optimal_share", summary.optimal_share);
-        self.add_estimate("score_plus_regret", summary.score_plus_regret);
+        self.add_estimate("regret", summary.mean_of(Measure::Regret));
+        self.add_estimate("optimal_share", summary.mean_of(Measure::OptimalShare));
+        self.add_estimate("score_plus_regret", summary.score_plus_regret());
         self.add("optimal_score", summary.agent.optimal_score);
     }
 

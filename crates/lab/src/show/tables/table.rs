@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::analysis::comparison::Summary;
 use crate::base::stats::{Estimate, Proportion};
 use crate::base::text::human;
 
@@ -10,6 +11,30 @@ pub(crate) struct Table {
     pub(crate) title: String,
     pub(crate) header: Vec<String>,
     pub(crate) rows: Vec<Vec<Cell>>,
+}
+
+/// A heading, and the cell for an agent to which it applies.
+pub(super) type Column<'a> = (&'a str, &'a dyn Fn(&Summary) -> Option<Cell>);
+
+impl Table {
+    /// Leaves out the columns and the rows that would be empty, or the whole table.
+    pub(super) fn new(title: &str, agents: &[&Summary], columns: &[Column]) -> Option<Self> {
+        let is_used = |(_, cell): &&Column| agents.iter().any(|agent| cell(agent).is_some());
+        let columns: Vec<_> = columns.iter().filter(is_used).collect();
+        let row = |agent: &&Summary| {
+            let cells: Vec<_> = columns.iter().map(|(_, cell)| cell(agent)).collect();
+            cells.iter().any(Option::is_some).then(|| {
+                let cells = cells.into_iter().map(Option::unwrap_or_default);
+                [Cell::words(agent.name())].into_iter().chain(cells).collect()
+            })
+        };
+        let headings = ["agent"].into_iter().chain(columns.iter().map(|column| column.0));
+        (!columns.is_empty()).then(|| Self {
+            title: title.into(),
+            header: headings.map(str::to_owned).collect(),
+            rows: agents.iter().filter_map(row).collect(),
+        })
+    }
 }
 
 #[derive(Clone, Default)]

@@ -39,7 +39,7 @@ pub(crate) fn large_sweep() -> String {
 
 #[test]
 fn a_result_folder_gives_every_figure() {
-    let comparison = compared(&Sandbox::new(), &[&fixture("analysis/run")]);
+    let comparison = compared(&Sandbox::new(), &[&fixture("analysis/run"), "--baseline", "random"]);
     let agent = &comparison["agents"][1];
     assert_eq!(agent["agent"], "uct[exploration=0.3,budget.time=100us]");
     // Intervals and p-values are SciPy's.
@@ -77,8 +77,9 @@ fn the_stored_summary_formats_are_unchanged() {
         text.split([',', ' ', '\n']).map(rounded).collect()
     };
     for format in ["csv", "json"] {
+        let run = fixture("analysis/run");
         let summary =
-            Sandbox::new().succeed(&["compare", &fixture("analysis/run"), "--format", format]);
+            Sandbox::new().succeed(&["compare", &run, "--baseline", "random", "--format", format]);
         let stored = std::fs::read_to_string(fixture(&format!("analysis/summary.{format}")));
         assert_eq!(cells(&summary), cells(&stored.unwrap()));
     }

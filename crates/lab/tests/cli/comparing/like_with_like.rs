@@ -42,6 +42,10 @@ fn tables_that_sweep_one_budget_are_matched_unasked() {
     let sandbox = Sandbox::new();
     sandbox.write("g.csv", budgets());
     let text = sandbox.succeed(&["compare", "g.csv", "--format", "markdown"]);
+    let verdicts =
+        |more: &[&str]| column(&compared(&sandbox, &[&["g.csv"], more].concat()), "verdict");
+    assert_eq!(verdicts(&[]), verdicts(&["--by", "budget.simulations"]));
+    assert_eq!(verdicts(&["--baseline", "uct[budget.simulations=100]"])[5], "better");
     assert_contains(&text, "| agent | 30 | 100 | 300 | 900 |");
     assert_contains(&text, "| uct | 1,010 ± 25 | 2,010 ± 25 | 4,010 ± 25 |  |");
     assert_contains(&text, r"| wide | +500 ± 23 \* | 0 ± 23 | -1,000 ± 23 \* |  |");
