@@ -1,7 +1,5 @@
 //! What a reader must know before trusting a comparison.
 
-use std::collections::BTreeSet;
-
 use super::contest::Contest;
 use super::summary::Summary;
 use super::units::Unit;
@@ -14,8 +12,10 @@ const FEW_GAMES: u64 = 30;
 
 pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Vec<String> {
     let count = |is: &dyn Fn(&Summary) -> bool| agents.iter().filter(|it| is(it)).count() as u64;
-    let mut notes = Vec::from_iter(other_games(agents));
-    notes.extend(contests.iter().filter_map(|contest| untested(contest, agents)));
+    let mut notes = Vec::from_iter(contests.iter().filter_map(|contest| untested(contest, agents)));
+    if contests.len() > 1 {
+        notes.push("Only agents that played the same game are tested against each other.".into());
+    }
     let mut overruns = agents.iter().filter_map(|agent| Some((agent.name(), agent.overrun()?)));
     if let Some((name, (taken, budget))) = overruns.next() {
         let [taken, budget] = [taken, budget].map(human::nanoseconds);
@@ -52,16 +52,6 @@ pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Ve
         ));
     }
     notes
-}
-
-/// Says so if the agents played by different rules.
-fn other_games(agents: &[Summary]) -> Option<String> {
-    let sizes = BTreeSet::from_iter(agents.iter().filter_map(|each| each.agent.size.as_ref()));
-    let mut known = agents.iter().filter_map(|each| each.agent.conditions.as_ref());
-    let first = known.next();
-    let rule = known.find_map(|conditions| conditions.differing_rule(first?));
-    let rule = if sizes.len() > 1 { "board size" } else { rule? };
-    Some(format!("The {rule}s differ, so the agents did not play the same game."))
 }
 
 /// A note on the agents that found no match.

@@ -7,8 +7,11 @@ use crate::analysis::Options;
 use crate::analysis::reading::Agent;
 use crate::base::matching::Matching;
 
-/// Agents that can be tested against each other. Each is known by its position in the comparison.
+/// The agents that played one game, each known by its position in the comparison. No test reaches
+/// from one contest into another.
 pub(crate) struct Contest {
+    /// What sets its game apart, as in `on 4x3`. Empty if it is the only contest.
+    pub(crate) game: String,
     pub(crate) members: Vec<usize>,
     pub(crate) baseline: usize,
     /// The parameter at whose equal values agents are tested, and the table that they meet there.
@@ -18,7 +21,7 @@ pub(crate) struct Contest {
 }
 
 impl Contest {
-    pub(super) fn new(members: Vec<usize>, all: &[Summary], options: &Options) -> Self {
+    pub(super) fn new(game: &str, members: Vec<usize>, all: &[Summary], options: &Options) -> Self {
         let agents = Vec::from_iter(members.iter().map(|&index| &all[index].agent));
         let entrants = Vec::from_iter(agents.iter().map(|agent| agent.entrant()));
         let baseline = baseline(&agents, options);
@@ -46,7 +49,7 @@ impl Contest {
             (rival != at).then(|| (members[at], members[rival]))
         };
         let pairs = (0..members.len()).filter_map(pair).collect();
-        Self { baseline: members[baseline], members, matching, pairs }
+        Self { game: game.into(), baseline: members[baseline], members, matching, pairs }
     }
 
     /// The parameter at whose equal values its agents are tested.
@@ -64,7 +67,7 @@ fn baseline(agents: &[&Agent], options: &Options) -> usize {
         let is_fit = options.swept().is_none_or(|param| agents[at].param(param).is_some());
         let is_that_of_stop = stop.as_ref().is_some_and(|stop| stop.baseline == origin.name)
             && origin.input == agents[0].origin.input;
-        (is_named(name), is_named(table), is_fit, is_that_of_stop)
+        (is_named(name), is_named(table), is_named(&origin.name), is_fit, is_that_of_stop)
     };
     (0..agents.len()).rev().max_by_key(preference).unwrap_or(0)
 }

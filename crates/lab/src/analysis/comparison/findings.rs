@@ -31,7 +31,9 @@ impl Comparison {
         let rivals = self.contests.iter().flat_map(|contest| {
             contest.members.iter().filter_map(move |&index| rival(contest, index))
         });
-        Vec::from_iter(grouped(rivals, String::clone).into_iter().map(|it| it.0)).join(" or ")
+        let rivals = grouped(rivals, String::clone).into_iter().map(|it| it.0);
+        let game = if self.contests.len() > 1 { " in the same game" } else { "" };
+        human::abridged(rivals, MAX_NAMED).join(" or ") + game
     }
 
     /// The test behind the verdicts, as a sentence.
@@ -57,6 +59,9 @@ impl Comparison {
         ranked.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
         let ties = ranked[1..].iter().filter(|&&index| merit(index) == merit(ranked[0])).count();
         let mut findings = vec![self.headline(&self.agents[ranked[0]], ties, ranked.len())];
+        if !contest.game.is_empty() {
+            findings[0].insert_str(0, &format!("{}, ", human::capitalised(&contest.game)));
+        }
         findings.extend(self.lead(&ranked, contest));
 
         let tested = |order: &[usize], is_matched: bool| {

@@ -20,8 +20,9 @@ pub(crate) use summary::Summary;
 pub(crate) use units::Unit;
 
 use super::Options;
-use super::reading::{Agent, Games, Input, Measure, Reference, Results};
+use super::reading::{Agent, Games, Input, Measure, Reference, Results, games_played};
 use crate::base::error::{Error, Result};
+use crate::base::grouping::grouped;
 use crate::base::metric::Metric;
 use crate::base::text::{escape, suggestion};
 use crate::base::watch::Watch;
@@ -32,7 +33,7 @@ pub(crate) struct Comparison {
     pub(crate) agents: Vec<Summary>,
     /// What the agents are ranked and tested on.
     pub(crate) metric: Metric,
-    /// Each agent is in one of them.
+    /// One for each game that was played. Each agent is in one of them.
     pub(crate) contests: Vec<Contest>,
     pub(crate) references: Vec<Reference>,
     /// Sentences on the limits of the data. They hold users' text, unescaped.
@@ -52,12 +53,15 @@ impl Comparison {
             Results::read(paths, options)?;
         warnings.iter().for_each(|warning| watch.warn(warning));
         ignore_constant_columns(&mut agents);
+        let games = games_played(&agents);
         let summarise = |(agent, games)| Summary::new(agent, games);
         let mut agents = Vec::from_iter(agents.into_iter().filter_map(summarise));
         let all_have = |&metric: &Metric| agents.iter().all(|agent| agent.has(metric));
         let metric = Metric::ALL.into_iter().rfind(all_have).unwrap_or(Metric::Score);
 
-        let contests = vec![Contest::new((0..agents.len()).collect(), &agents, options)];
+        let by_game = grouped(0..agents.len(), |&index| &games[index]).into_iter();
+        let contest = |(game, members): (&String, _)| Contest::new(game, members, &agents, options);
+        let contests = Vec::from_iter(by_game.map(contest));
         check(options, &agents, &contests)?;
         let pairs = Vec::from_iter(contests.iter().flat_map(|contest| contest.pairs.clone()));
         for (index, contrast) in testing::family(&pairs, &agents, metric) {
@@ -72,8 +76,11 @@ impl Comparison {
         self.inputs[0].folder.as_deref().filter(|_| self.inputs.len() == 1)
     }
 
+    /// That of the first contest, unless the user named another's.
     pub(crate) fn baseline(&self) -> &Summary {
-        &self.agents[self.contests[0].baseline]
+        let mut baselines = self.contests.iter().map(|contest| &self.agents[contest.baseline]);
+        let named = baselines.find(|it| Some(it.name()) == self.options.baseline.as_deref());
+        named.unwrap_or(&self.agents[self.contests[0].baseline])
     }
 
     /// Best first.
@@ -113,7 +120,8 @@ fn ignore_constant_columns(agents: &mut [(Agent, Games)]) {
 /// Refuses a baseline or a parameter that the agents do not have.
 fn check(options: &Options, agents: &[Summary], contests: &[Contest]) -> Result<()> {
     let agents = || agents.iter().map(|each| &each.agent);
-    let names = || agents().flat_map(|agent| [agent.name.as_str(), &agent.table]);
+    let names =
+        || agents().flat_map(|agent| [agent.name.as_str(), &agent.table, &agent.origin.name]);
     if let Some(name) = options.baseline.as_deref().filter(|&name| names().all(|it| it != name)) {
         let problem = format!("--baseline: no agent is named {}", escape::quoted(name));
         return Err(Error::input(problem).with_help(suggestion(name, names())));

@@ -49,18 +49,6 @@ pub(crate) struct Conditions {
     pub(super) given: Vec<String>,
 }
 
-impl Conditions {
-    /// The first rule of the game in which the two differ.
-    pub(crate) fn differing_rule(&self, other: &Self) -> Option<&'static str> {
-        let rules = [
-            (self.book != other.book, "book"),
-            (self.goal != other.goal, "goal"),
-            (self.has_65536 != other.has_65536, "largest tile"),
-        ];
-        rules.into_iter().find_map(|(differs, rule)| differs.then_some(rule))
-    }
-}
-
 /// Where to look for an agent's recorded moves.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origin {

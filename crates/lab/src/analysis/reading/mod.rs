@@ -11,6 +11,7 @@ mod names;
 mod pool;
 mod references;
 mod run_state;
+mod same_game;
 mod sheet;
 mod trainings;
 
@@ -19,3 +20,4 @@ pub(crate) use curve::LearningCurve;
 pub(crate) use inputs::{Input, Results};
 pub(crate) use measures::{Games, Measure};
 pub(crate) use references::{Evidence, Reference};
+pub(crate) use same_game::games_played;

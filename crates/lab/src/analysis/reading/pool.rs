@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem;
 
-use super::{Agent, Games, Input, Measure, Results, trainings};
+use super::{Agent, Games, Input, Measure, Results, same_game, trainings};
 use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
 use crate::base::matching::is_budget;
@@ -40,8 +40,9 @@ fn check(parts: &[(Agent, Games)], inputs: &[Input]) -> Result<()> {
         Err(Error::input(problem).with_help(help))
     };
     let mut seen = HashMap::new();
-    for (agent, games) in parts {
-        if let Some(setting) = differing_setting(&parts[0].0, agent) {
+    for part @ (agent, games) in parts {
+        let rule = same_game::differing_rule(&parts[0], part).map(String::from);
+        if let Some(setting) = rule.or_else(|| differing_setting(&parts[0].0, agent)) {
             let help = "without --pool, the two are compared";
             return refuse(&parts[0].0, agent, format!("a different {setting}"), help);
         }
@@ -61,10 +62,9 @@ fn check(parts: &[(Agent, Games)], inputs: &[Input]) -> Result<()> {
 
 fn differing_setting(a: &Agent, b: &Agent) -> Option<String> {
     let differ = |a: Option<&str>, b: Option<&str>| a.zip(b).is_some_and(|(a, b)| a != b);
-    let columns = [("kind", &a.kind, &b.kind), ("size", &a.size, &b.size)].into_iter();
-    let columns = columns.map(|(name, a, b)| (name, a.as_deref(), b.as_deref()));
+    let kinds = [("kind", a.kind.as_deref(), b.kind.as_deref())].into_iter();
     let swept = a.params.iter().map(|(path, value)| (&**path, Some(&**value), b.param(path)));
-    if let Some((name, ..)) = columns.chain(swept).find(|&(_, a, b)| differ(a, b)) {
+    if let Some((name, ..)) = kinds.chain(swept).find(|&(_, a, b)| differ(a, b)) {
         return Some(escape::quoted(name));
     }
     let (a, b) = (a.conditions.as_ref()?, b.conditions.as_ref()?);
@@ -75,8 +75,7 @@ fn differing_setting(a: &Agent, b: &Agent) -> Option<String> {
         // A default that only one build knows of is no choice of the user's.
         _ => is_budget(path) || a.given.contains(path) || b.given.contains(path),
     });
-    let parameter = changed.map(|path| escape::quoted(path)).min();
-    a.differing_rule(b).map(String::from).or(parameter)
+    changed.map(|path| escape::quoted(path)).min()
 }
 
 fn joined((mut agent, mut games): (Agent, Games), (other, more): (Agent, Games)) -> (Agent, Games) {

@@ -142,3 +142,28 @@ fn pooled_logs_whose_paths_differ_in_a_number_are_trainings_of_one_agent() {
     assert_eq!(column(&comparison, "agent"), json!(["a2c", "td3"]));
     assert_eq!(column(&comparison, "unit"), json!(["seed", "seed"]));
 }
+
+#[test]
+fn agents_are_tested_and_pooled_only_within_one_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.toml", "games = 4\n[agents.a]\nkind = 'random'\n[agents.b]\nkind = 'random'");
+    sandbox.write("one.txt", "2 . . ./. . . ./. . . ./. . . 2");
+    sandbox.write("two.txt", "4 . . ./. . . ./. . . ./. . . 2");
+    for (rule, settings, words) in [
+        ("size", ["size=4x4", "size=4x3"], "On 4x3, "),
+        ("largest tile", ["largest_tile=32768", "largest_tile=65536"], "With tiles up to 65536, "),
+        ("goal", ["goal.moves=5", "goal.moves=50"], "To move 50, "),
+        ("book", ["seed=9", "book=one.txt"], "From a book, "),
+        ("book", ["book=one.txt", "book=two.txt"], "With the book "),
+    ] {
+        for (out, setting) in ["x", "y"].into_iter().zip(settings) {
+            sandbox.succeed(&["run", "e.toml", "--fresh", "--out", out, "--set", setting]);
+        }
+        let comparison = compared(&sandbox, &["x", "y"]);
+        assert_eq!(column(&comparison, "baseline"), json!([null, "a (x)", null, "a (y)"]));
+        assert_contains(&comparison["findings"].to_string(), words);
+        assert_contains(&sandbox.refuse(&["compare", "x", "y", "--pool"]), rule);
+    }
+    let comparison = compared(&sandbox, &["x", "y", "--baseline", "b"]);
+    assert_eq!(column(&comparison, "baseline"), json!(["b (x)", null, "b (y)", null]));
+}

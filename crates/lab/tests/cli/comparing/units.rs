@@ -159,24 +159,6 @@ fn with_a_book_intervals_count_positions_and_tests_are_paired() {
 }
 
 #[test]
-fn positions_of_different_books_are_not_paired() {
-    let sandbox = Sandbox::new();
-    for (name, successes) in [("a", [0, 1, 3, 5, 7, 9]), ("b", [1, 3, 4, 7, 8, 10])] {
-        sandbox.write(
-            &format!("{name}/games.csv"),
-            format!("{BOOK_HEADER}{}", from_book(name, successes)),
-        );
-        let book = json!({ "hash": name, "positions": 6 });
-        let manifest = json!({ "format_version": 2, "complete": true, "book": book });
-        sandbox.write(&format!("{name}/manifest.json"), manifest.to_string());
-    }
-    let comparison = compared(&sandbox, &["a", "b"]);
-    assert_eq!(column(&comparison, "paired"), json!([null, false]));
-    assert_eq!(column(&comparison, "verdict"), json!([null, "not established"]));
-    assert_contains(&comparison["notes"].to_string(), "The books differ");
-}
-
-#[test]
 fn always_against_never_is_a_verdict() {
     let sandbox = Sandbox::new();
     sandbox.write("g.csv", "agent,score,success\n".to_owned() + &"a,1,False\nb,1,TRUE\n".repeat(9));

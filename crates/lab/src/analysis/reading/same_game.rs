@@ -1,0 +1,46 @@
+//! What makes two agents' games the same game. Only then are they tested against each other, or
+//! pooled.
+
+use super::agent::Agent;
+use super::measures::{Games, Measure};
+
+/// Each rule by its name, with its setting in words if the files tell it.
+fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 5] {
+    let known = agent.conditions.as_ref();
+    let size = agent.size.as_deref().map(str::to_lowercase);
+    // No smaller board can hold two 32768s.
+    let has_room = size.as_deref().is_none_or(|size| size == "4x4");
+    let largest = known.filter(|_| has_room).map(|it| if it.has_65536 { 65536 } else { 32768 });
+    let start = if games.has(Measure::Start) { "from a book" } else { "from the opening" };
+    let goal = known.map(|it| it.goal.map_or("to the end".into(), |goal| format!("to {goal}")));
+    [
+        ("size", size.map(|size| format!("on {size}"))),
+        ("largest tile", largest.map(|tile| format!("with tiles up to {tile}"))),
+        ("book", Some(start.into())),
+        ("book", known.and_then(|it| Some(format!("with the book {:.8}", it.book.as_ref()?)))),
+        ("goal", goal),
+    ]
+}
+
+/// The first rule that is known to differ between the two.
+pub(super) fn differing_rule(a: &(Agent, Games), b: &(Agent, Games)) -> Option<&'static str> {
+    let mut both = rules(&a.0, &a.1).into_iter().zip(rules(&b.0, &b.1));
+    both.find_map(|((name, a), (_, b))| (a? != b?).then_some(name))
+}
+
+/// Each agent's game, told by the rules in which any two differ, as in `on 4x3`. Equal words mean
+/// the same game, and they are empty if there is only one.
+pub(crate) fn games_played(agents: &[(Agent, Games)]) -> Vec<String> {
+    let all = Vec::from_iter(agents.iter().map(|(agent, games)| rules(agent, games)));
+    let varies = |&rule: &usize| {
+        let mut settings = all.iter().filter_map(|rules| rules[rule].1.as_ref());
+        settings.next().is_some_and(|first| settings.any(|other| other != first))
+    };
+    let varying = Vec::from_iter((0..all[0].len()).filter(varies));
+    let words = all.iter().map(|rules| {
+        let settings = Vec::from_iter(varying.iter().filter_map(|&rule| rules[rule].1.as_deref()));
+        let is_untold = settings.is_empty() && !varying.is_empty();
+        if is_untold { "under unknown rules".into() } else { settings.join(" ") }
+    });
+    words.collect()
+}
