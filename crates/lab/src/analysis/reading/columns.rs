@@ -1,5 +1,7 @@
 //! Which columns a file of games has, and which of the optional ones can be used.
 
+use std::collections::HashSet;
+
 use engine::WideBoard;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -36,7 +38,8 @@ pub(super) fn renamings(given: &[(String, String)]) -> Result<Vec<(String, Strin
 
 pub(super) struct Columns {
     pub(super) agent: Option<usize>,
-    pub(super) score: usize,
+    /// Where the user names several, each holds the games of another agent.
+    pub(super) scores: Vec<usize>,
     /// Those that describe the agent, and so are the same in all of its rows.
     pub(super) settings: Vec<usize>,
     optional: Vec<(Measure, usize, Range)>,
@@ -49,7 +52,19 @@ pub(super) struct Columns {
 impl Columns {
     pub(super) fn find(sheet: &Sheet) -> Result<Self> {
         let (mut optional, mut unusable) = (Vec::new(), Vec::new());
-        for &(measure, name, range) in &Measure::COLUMNS[1..] {
+        let names = sheet.column_names();
+        let scores = Vec::from_iter((0..names.len()).filter(|&at| names[at] == "score"));
+        let headings =
+            HashSet::<_>::from_iter(scores.iter().map(|&at| column_name(&sheet.header()[at])));
+        if headings.len() < scores.len() {
+            return Err(sheet.header_error("two columns are named `score`"));
+        }
+        // Of the other columns, only those that tell rows apart can be true of several agents.
+        let is_common =
+            |measure| matches!(measure, Measure::Seed | Measure::Start | Measure::Number);
+        for &(measure, name, range) in
+            Measure::COLUMNS[1..].iter().filter(|it| scores.len() == 1 || is_common(it.0))
+        {
             match sheet.column(name) {
                 Ok(column) => optional.extend(column.map(|column| (measure, column, range))),
                 Err(error) => unusable.push((measure, error)),
@@ -64,7 +79,7 @@ impl Columns {
         let settings = names.filter_map(|name| sheet.column(name).transpose());
         Ok(Self {
             agent: sheet.column("agent")?,
-            score: sheet.required_column("score")?,
+            scores,
             settings: settings.collect::<Result<_>>()?,
             optional,
             unusable,

@@ -1,11 +1,12 @@
 //! Reading `games.csv`, or another program's log of its games.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
 use super::columns::Columns;
 use super::run_state::RunState;
-use super::sheet::{Range, Schema, Sheet};
+use super::sheet::{Range, Schema, Sheet, column_name};
 use super::{Agent, Conditions, GameRow, Games, Measure, Origin, trainings};
 use crate::base::error::Result;
 use crate::base::text::{escape, human};
@@ -69,55 +70,72 @@ fn read_rows(
 ) -> Result<(Vec<AgentRows>, Vec<String>)> {
     let mut columns = Columns::find(sheet)?;
     let numbers = (!run.is_complete()).then(|| sheet.required_column("game")).transpose()?;
-    let score_name = sheet.header()[columns.score].clone();
+    let scores = Vec::from_iter(columns.scores.iter().map(|&at| (at, sheet.header()[at].clone())));
+    let is_sparse = scores.len() > 1 || column_name(&scores[0].1) != "score";
+    // The lab's own files need no repairs, and may have any names.
+    let is_foreign = !run.has_manifest();
     let mut agents: Vec<AgentRows> = Vec::new();
     let mut positions: HashMap<String, usize> = HashMap::new();
-    let (mut unscored, mut total, mut notes) = (0, 0.0, Vec::new());
+    let (mut unscored, mut totals, mut notes) = (0, vec![0.0; scores.len()], Vec::new());
     while sheet.advance()? {
         // A training log also has rows for the steps at which no game ended.
-        if score_name != "score" && sheet.optional_text(columns.score).is_none() {
-            unscored += 1;
-            continue;
+        let is_filled = |column| !is_sparse || sheet.optional_text(column).is_some();
+        unscored += u64::from(!scores.iter().any(|it| is_filled(it.0)));
+        for ((column, heading), total) in
+            scores.iter().zip(&mut totals).filter(|it| is_filled(it.0.0))
+        {
+            let score = sheet.required_number(*column, Range::Any)?;
+            if is_foreign
+                && (score / *total - 1.0).abs() < 1e-9
+                && is_label_of_totals(sheet.text(0))
+            {
+                notes.push(format!("Line {} is left out, as it holds the totals.", sheet.line()));
+                continue;
+            }
+            *total += score;
+            numbers.map(|column| sheet.required_number(column, Range::Count)).transpose()?;
+            let own_name = columns.agent.map(|column| sheet.required_text(column)).transpose()?;
+            let mut name = Cow::from(own_name.unwrap_or(nameless));
+            if scores.len() > 1 {
+                name = own_name.map_or(heading.into(), |name| format!("{name} ({heading})").into());
+            }
+            // A spreadsheet may turn a space into one that does not break.
+            if is_foreign && name.contains('\u{a0}') {
+                name = name.replace('\u{a0}', " ").into();
+            }
+            let position = positions.get(&*name).copied().unwrap_or(agents.len());
+            if position == MAX_AGENTS {
+                let limit = human::count(MAX_AGENTS as u64);
+                return Err(sheet.error_at(sheet.line(), format!("more than {limit} agents")));
+            }
+            if position == agents.len() {
+                agents.push(AgentRows::start(&name, sheet, &columns, run));
+                agents[position].agent.has_running_means = is_of_means(heading);
+                positions.insert(name.into(), position);
+            }
+            agents[position].add(score, sheet, &mut columns)?;
         }
-        let score = sheet.required_number(columns.score, Range::Any)?;
-        // The lab's own files need neither of the next two repairs, and may have such names.
-        let is_foreign = !run.has_manifest();
-        if is_foreign && (score / total - 1.0).abs() < 1e-9 && is_label_of_totals(sheet.text(0)) {
-            notes.push(format!("Line {} is left out, as it holds the totals.", sheet.line()));
-            continue;
-        }
-        total += score;
-        numbers.map(|column| sheet.required_number(column, Range::Count)).transpose()?;
-        let name = columns.agent.map_or(Ok(nameless), |column| sheet.required_text(column))?;
-        // A spreadsheet may turn a space into one that does not break.
-        let spaced = (is_foreign && name.contains('\u{a0}')).then(|| name.replace('\u{a0}', " "));
-        let name = spaced.as_deref().unwrap_or(name);
-        let position = positions.get(name).copied().unwrap_or(agents.len());
-        if position == MAX_AGENTS {
-            let limit = human::count(MAX_AGENTS as u64);
-            return Err(sheet.error_at(sheet.line(), format!("more than {limit} agents")));
-        }
-        if position == agents.len() {
-            positions.insert(name.into(), position);
-            agents.push(AgentRows::start(name, sheet, &columns, run));
-        }
-        agents[position].add(score, sheet, &mut columns)?;
     }
 
-    if columns.agent.is_none() {
+    notes.dedup();
+    if columns.agent.is_none() && scores.len() == 1 {
         notes.push("A file with no agent column is read as the games of one agent.".into());
     }
     if unscored > 0 {
-        notes.push(format!("Left out: {} with no {score_name}.", human::counted(unscored, "row")));
+        notes.push(format!("Left out: {} with no score.", human::counted(unscored, "row")));
     }
-    if score_name.split(['_', '/', '.']).any(|word| ["mean", "avg", "average"].contains(&word)) {
-        agents.iter_mut().for_each(|rows| rows.agent.has_running_means = true);
+    if let Some((_, name)) = scores.iter().find(|it| is_of_means(&it.1)) {
         notes.push(format!(
-            "The rows of {score_name} are means, not games, so each file or seed counts once."
+            "The rows of {name} are means, not games, so each file or seed counts once."
         ));
     }
     notes.extend(columns.settle(agents.iter_mut().map(|rows| &mut rows.games).collect()));
     Ok((agents, notes))
+}
+
+fn is_of_means(heading: &str) -> bool {
+    let mut words = heading.split(|c: char| !c.is_alphabetic());
+    words.any(|word| ["mean", "avg", "average"].contains(&&*word.to_lowercase()))
 }
 
 fn is_label_of_totals(cell: &str) -> bool {

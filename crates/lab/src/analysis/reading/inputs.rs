@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::games::GamesFile;
 use super::latency::LatencyFile;
 use super::run_state::RunState;
+use super::sheet::column_name;
 use super::{Agent, Games, Measure, Reference, columns, names, pool, references, trainings};
 use crate::analysis::Options;
 use crate::base::error::{Error, Result};
@@ -52,7 +53,7 @@ impl Results {
                 let run = beside(file, layout::MANIFEST).map(|path| RunState::read(&path));
                 let run = run.transpose()?.unwrap_or_default();
                 let mut games = GamesFile::read(file, &run, &renamings, &nameless)?;
-                headers.extend(games.header.drain(..));
+                headers.extend(games.header.drain(..).map(|heading| column_name(&heading)));
                 Self::of_one(file, &run, games)
             })?);
         }

@@ -66,7 +66,7 @@ fn episode_logs_are_read_by_naming_their_columns() {
         ("Wall time,Step,Value\n1.7e9,5,100\n1.7e9,12,300\n", "Value", "one agent"),
         ("score,episodic_return\n1,[100.]\n1,[300.]\n", "episodic_return", "one agent"),
         (rllib, "env_runners/episode_return_mean", "each file or seed counts once"),
-        (rllib, "env_runners/episode_return_mean", "Left out: 1 row with no env_runners"),
+        (rllib, "env_runners/episode_return_mean", "Left out: 1 row with no score"),
     ] {
         sandbox.write("log.csv", content);
         let comparison = compared(&sandbox, &["log.csv", "--column", &format!("score={name}")]);
@@ -135,5 +135,35 @@ fn escape_characters_never_reach_the_terminal() {
         let output = sandbox.command(&[&["compare"], args].concat()).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(text.contains("u{1b}") && !text.contains('\x1b'), "{args:?}: {text:?}");
+    }
+}
+
+#[test]
+fn a_chart_exported_with_a_column_for_each_agent_gives_each_its_games() {
+    let sandbox = Sandbox::new();
+    let [tree, flat] = ["method: tree; eval/final score", "method: flat; eval/final score"];
+    let rows = "\"1\",\"5200\",\"3100\"\n\"2\",\"7400\",\"\"\n\"3\",\"6000\",\"2500\"\n";
+    sandbox.write("g.csv", format!("\"global step\",\"{tree}\",\"{flat}\"\n{rows}"));
+    assert_contains(&sandbox.refuse(&["compare", "g.csv"]), &format!("has `{tree}`, `{flat}`"));
+    let [first, second] = [tree, flat].map(|heading| format!("--column=score={heading}"));
+    assert_eq!(column(&compared(&sandbox, &["g.csv", &first]), "mean"), json!([6200.0]));
+    let comparison = compared(&sandbox, &["g.csv", &first, &second]);
+    assert_eq!(column(&comparison, "agent"), json!([tree, flat]));
+    assert_eq!(column(&comparison, "mean"), json!([6200.0, 2800.0]));
+}
+
+#[test]
+fn a_list_of_scores_needs_no_header_and_never_loses_its_first_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.txt", "1200\n860\n2440\n1016\n1484\n");
+    let agent = &compared(&sandbox, &["g.txt"])["agents"][0];
+    assert_eq!([&agent["games"], &agent["mean"]], [&json!(5), &json!(1400.0)]);
+    for (content, message) in [
+        ("uct,1200\nuct,860\n", "add a first line that names the columns"),
+        ("0\n1200\n860\n", "score=NAME; line 1 has `0`"),
+        ("1.200\n860\n", "g.txt:1: score `1.200` could mean 1.2 or 1200"),
+    ] {
+        sandbox.write("g.txt", content);
+        assert_contains(&sandbox.refuse(&["compare", "g.txt"]), message);
     }
 }

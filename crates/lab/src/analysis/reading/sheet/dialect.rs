@@ -25,6 +25,7 @@ impl<'a> Schema<'a> {
 
     /// The reader's names for the columns of a header.
     fn rename(&self, header: &[String]) -> Vec<String> {
+        let header = Vec::from_iter(header.iter().map(|heading| column_name(heading)));
         let applies =
             |(_, theirs): &&(String, String)| theirs.is_empty() || header.contains(theirs);
         let renamings = Vec::from_iter(self.renamings.iter().filter(applies));
@@ -40,7 +41,7 @@ impl<'a> Schema<'a> {
 pub(super) struct Dialect {
     pub(super) delimiter: u8,
     pub(super) decimal_mark: DecimalMark,
-    /// The file's names, in lower case and with underscores between words.
+    /// The file's names, as it spells them.
     pub(super) header: Vec<String>,
     /// The reader's names for the same columns.
     pub(super) columns: Vec<String>,
@@ -54,19 +55,14 @@ impl Dialect {
     /// Takes the line of `head` that is most like a header, although it may lack required columns.
     pub(super) fn detect(head: &[u8], schema: &Schema) -> Option<Self> {
         let expected = [schema.required, schema.usual].concat();
+        let lines = || head.split_inclusive(|&byte| byte == b'\n').take(MAX_TITLE_LINES);
         let mut best = None;
         let mut body_start = 0;
-        let lines = head.split_inclusive(|&byte| byte == b'\n').take(MAX_TITLE_LINES);
-        'lines: for (header_line, line) in (1..).zip(lines) {
+        'lines: for (header_line, line) in (1..).zip(lines()) {
             body_start += line.len();
-            // A title in words could pass for a header with spaces between its columns.
-            let fits = |&&delimiter: &&u8| {
-                delimiter == b','
-                    || line.contains(&delimiter) && (delimiter != b' ' || line[0] == b'"')
-            };
-            for &delimiter in DELIMITERS.iter().filter(fits) {
+            for &delimiter in DELIMITERS.iter().filter(|&&it| it == b',' || separates(it, line)) {
                 let cells = records(line, delimiter).into_records().flatten().next();
-                let header = Vec::from_iter(cells.iter().flatten().map(column_name));
+                let header = Vec::from_iter(cells.iter().flatten().map(|it| bare(it).to_owned()));
                 let columns = schema.rename(&header);
                 let found = expected.iter().filter(|&name| columns.iter().any(|it| it == name));
                 let words = header.iter().filter(|name| name.starts_with(char::is_alphabetic));
@@ -82,7 +78,15 @@ impl Dialect {
                 }
             }
         }
-        best.map(|(_, dialect)| dialect.fitted_to(head, schema))
+        let ((found, _), mut dialect) = best?;
+        // A list of numbers needs no header. Pandas gives it the heading 0.
+        let first = str::from_utf8(lines().find(|line| !line.trim_ascii().is_empty())?).ok()?;
+        if found == 0 && schema.required.len() == 1 && is_datum(first) {
+            let header = vec![schema.required[0].to_owned()];
+            dialect =
+                Self { columns: header.clone(), header, header_line: 0, body_start: 0, ..dialect };
+        }
+        Some(dialect.fitted_to(head, schema))
     }
 
     pub(super) fn position(&self, name: &str) -> Option<usize> {
@@ -113,11 +117,28 @@ impl Dialect {
             rows.iter().filter_map(move |row| Some((row.get(position?)?.trim(), range)))
         });
         self.decimal_mark = match DecimalMark::shown_by(cells) {
-            DecimalMark::Unknown if self.delimiter == b',' => DecimalMark::Known('.'),
+            DecimalMark::Unknown if self.delimiter == b',' && self.columns.len() > 1 => {
+                DecimalMark::Known('.')
+            }
             shown => shown,
         };
         self
     }
+}
+
+/// Whether `delimiter` stands between the cells of a line. What is in quotes is no separator, and
+/// spaces are only where all else is quoted, since a title in words could pass for such a header.
+fn separates(delimiter: u8, line: &[u8]) -> bool {
+    let unquoted = || {
+        line.strip_suffix(b"\n").unwrap_or(line).split(|&byte| byte == b'"').step_by(2).flatten()
+    };
+    unquoted().any(|&byte| byte == delimiter)
+        && (delimiter != b' ' || unquoted().all(|&byte| byte == b' '))
+}
+
+/// Whether a cell is a game's number, and so cannot be a heading.
+pub(super) fn is_datum(cell: &str) -> bool {
+    DecimalMark::Known('.').parse(cell.trim().trim_matches('"')).is_ok_and(|number| number != 0.0)
 }
 
 pub(super) fn records<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
@@ -130,9 +151,13 @@ pub(super) fn records<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
 
 /// `max_tile` for ` Max Tile`. A parameter's path is the user's own, and keeps its spelling.
 pub(crate) fn column_name(cell: &str) -> String {
-    let bare = cell.trim_matches(|c: char| c.is_whitespace() || "\"#\u{feff}".contains(c));
+    let bare = bare(cell);
     if bare.starts_with("param.") {
         return bare.to_owned();
     }
     bare.to_lowercase().replace([' ', '\u{a0}', '-'], "_")
+}
+
+fn bare(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || "\"#\u{feff}".contains(c))
 }

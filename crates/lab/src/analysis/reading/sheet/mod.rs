@@ -188,7 +188,11 @@ impl Sheet {
         // Stable-Baselines3 puts a comment in JSON above its header.
         self.cell(0).starts_with("#{")
             || self.cell(self.least_cells - 1).starts_with(char::is_alphabetic)
-                && self.row.iter().map(column_name).eq(self.header().iter().cloned())
+                && self
+                    .row
+                    .iter()
+                    .map(column_name)
+                    .eq(self.header().iter().map(|it| column_name(it)))
     }
 
     fn check_width(&self) -> Result<()> {
@@ -225,11 +229,17 @@ fn require_columns(dialect: &Dialect, schema: &Schema) -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
-    let help = if schema.required == ["score"] {
+    let help = if dialect.header.iter().any(|heading| dialect::is_datum(heading)) {
+        format!(
+            "add a first line that names the columns, such as {}",
+            [schema.usual, schema.required].concat().join(",")
+        )
+    } else if schema.required == ["score"] {
         // Of a training log's many columns, those that may be the scores come first.
         let mut names = Vec::from_iter(dialect.header.iter().filter(|name| !name.is_empty()));
-        names
-            .sort_by_key(|name| !["return", "rew", "score"].iter().any(|word| name.contains(word)));
+        names.sort_by_key(|name| {
+            !["return", "rew", "score"].iter().any(|word| name.to_lowercase().contains(word))
+        });
         let listed =
             Vec::from_iter(names.iter().take(MOST_LISTED).map(|name| escape::quoted(name)));
         let (line, listed) = (dialect.header_line, listed.join(", "));
