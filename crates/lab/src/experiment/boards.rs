@@ -21,7 +21,7 @@ pub(crate) fn read_boards(path: &Path, size: Size, largest: LargestTile) -> Resu
         return Reader { path, size, largest }.boards(&read_text(path, MAX_FILE_BYTES)?);
     }
     let path = Path::new("standard input");
-    let text = TextReader::new(io::stdin(), MAX_FILE_BYTES).and_then(io::read_to_string);
+    let text = io::read_to_string(TextReader::new(io::stdin(), MAX_FILE_BYTES));
     Reader { path, size, largest }.boards(&text.map_err(Error::reading(path))?)
 }
 

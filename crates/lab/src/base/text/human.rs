@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use unit_prefix::NumberPrefix::{self, Prefixed, Standalone};
+use unit_prefix::Prefix;
+
 use crate::base::stats::{Estimate, Proportion};
 
 /// `1,234,567`.
@@ -80,17 +83,22 @@ pub(crate) fn decimals_for(value: f64, digits: u8) -> usize {
 
 /// `950`, `12.3 k`, `410 M`.
 pub(crate) fn compact(value: f64) -> String {
-    scaled(value, 1000.0, &["", " k", " M", " G", " T"])
+    with_unit(in_thousands(value), "").trim_end().into()
 }
 
 /// `512 B`, `1.5 MiB`.
 pub(crate) fn bytes(value: u64) -> String {
-    scaled(value as f64, 1024.0, &[" B", " KiB", " MiB", " GiB", " TiB"])
+    with_unit(NumberPrefix::binary(value as f64), "B")
 }
 
 /// `50 ns`, `1.25 ms`, `12 s`.
 pub(crate) fn nanoseconds(value: f64) -> String {
-    scaled(value, 1000.0, &[" ns", " µs", " ms", " s"])
+    match in_thousands(value) {
+        Standalone(value) => number(value) + " ns",
+        Prefixed(Prefix::Kilo, value) => number(value) + " µs",
+        Prefixed(Prefix::Mega, value) => number(value) + " ms",
+        Prefixed(..) => number(value / 1e9) + " s",
+    }
 }
 
 /// `250 ms`, `12.5 s`, `3 min 20 s`, `2 h 5 min`.
@@ -130,13 +138,16 @@ pub(crate) fn magnitude(value: &str) -> Option<f64> {
     number.or_else(|| Some(search::parse_duration(value)?.as_nanos() as f64))
 }
 
-fn scaled(mut value: f64, step: f64, units: &[&str]) -> String {
-    let mut unit = 0;
-    while value.abs().round() >= step && unit + 1 < units.len() {
-        value /= step;
-        unit += 1;
+/// Rounded first, so that 999.7 is a thousand.
+fn in_thousands(value: f64) -> NumberPrefix<f64> {
+    NumberPrefix::decimal(format!("{value:.2e}").parse().unwrap_or(value))
+}
+
+fn with_unit(amount: NumberPrefix<f64>, unit: &str) -> String {
+    match amount {
+        Standalone(value) => format!("{} {unit}", number(value)),
+        Prefixed(prefix, value) => format!("{} {prefix}{unit}", number(value)),
     }
-    number(value) + units[unit]
 }
 
 #[cfg(test)]

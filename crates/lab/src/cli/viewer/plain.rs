@@ -81,13 +81,13 @@ fn read_lines() -> Receiver<io::Result<String>> {
     lines
 }
 
-/// A saved file may be in any encoding. A pipe is read as it comes, since its writer may be
+/// A saved file may have a byte order mark. A pipe is read as it comes, since its writer may be
 /// waiting to see the board.
 fn open_input() -> io::Result<Box<dyn BufRead>> {
     let metadata = same_file::Handle::stdin().and_then(|input| input.as_file().metadata());
     let input = io::stdin();
     Ok(match metadata.is_ok_and(|metadata| metadata.is_file()) {
-        true => Box::new(BufReader::new(TextReader::new(input, MAX_INPUT_BYTES)?)),
+        true => Box::new(BufReader::new(TextReader::new(input, MAX_INPUT_BYTES))),
         false => Box::new(BufReader::new(input.take(MAX_INPUT_BYTES))),
     })
 }

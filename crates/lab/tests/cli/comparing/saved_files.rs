@@ -21,8 +21,8 @@ fn saved_files_read_like_clean_ones() {
     let saved: [&[u8]; _] = [
         &unicode_text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
         // Excel in German, with a title.
-        b"sep=;\r\nagent score table;;\r\n;;\r\nAgent;Game;SCORE;Max Tile;think_ns;moves;tree_depth\r\n\
-          500\xb5s;0;1.200;128;1,23E+09;100;4,5\r\n;;;;;;\r\n500\xb5s;1;36.020;2.048;2.000;1.800\r\n",
+        "sep=;\r\nagent score table;;\r\n;;\r\nAgent;Game;SCORE;Max Tile;think_ns;moves;tree_depth\r\n\
+          500µs;0;1.200;128;1,23E+09;100;4,5\r\n;;;;;;\r\n500µs;1;36.020;2.048;2.000;1.800\r\n".as_bytes(),
         // Excel in English, with thousands separators and no last line end.
         "\u{feff}agent,game,score,max_tile,think_ns,moves,tree_depth\n\
          500µs,0,\"1,200\",128,1.23E+09,100,4.50\n500µs,1,\"36,020\",2048,2000,1800,"

@@ -5,7 +5,7 @@ mod number;
 
 use std::cell::OnceCell;
 use std::fmt::Display;
-use std::io::{self, BufRead, Chain, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use self::dialect::Dialect;
@@ -209,8 +209,8 @@ impl Sheet {
     }
 }
 
-fn read_head(path: &Path) -> Result<(Vec<u8>, TextReader)> {
-    let mut text = TextReader::open(path, MAX_FILE_BYTES)?;
+fn read_head(path: &Path) -> Result<(Vec<u8>, BufReader<TextReader>)> {
+    let mut text = BufReader::new(TextReader::open(path, MAX_FILE_BYTES)?);
     let mut head = Vec::new();
     text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(Error::reading(path))?;
     // The rest of the line, which may be the header.
@@ -253,7 +253,7 @@ fn require_columns(dialect: &Dialect, schema: &Schema) -> Result<()> {
 
 /// The text below the header, and whether its end has been reached.
 struct Body {
-    text: Chain<Cursor<Vec<u8>>, TextReader>,
+    text: Chain<Cursor<Vec<u8>>, BufReader<TextReader>>,
     ended: bool,
 }
 
