@@ -170,7 +170,7 @@ fn a_run_that_could_stop_is_judged_as_it_judged_itself() {
     let sandbox = Sandbox::new();
     let mut csv = String::from("agent,game,score\n");
     for (agent, games, level) in
-        [("far", 32, 2000), ("base", 600, 1000), ("near", 600, 1007), ("twin", 16, 1000)]
+        [("far", 32, 2000), ("base", 600, 1000), ("near", 600, 1008), ("twin", 16, 1000)]
     {
         csv.extend(
             (0..games).rev().map(|game| format!("{agent},{game},{}\n", level + game * 37 % 200)),
