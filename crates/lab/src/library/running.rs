@@ -105,7 +105,6 @@ impl Lab {
             machine: &self.machine,
             shard: *shard,
             only: &Vec::from_iter(only.iter().flat_map(|list| split_names(list, &plan.checked))),
-            command: format!("lab run {}", plan.arguments),
             out: out.as_ref().unwrap_or(&usual),
             fresh: *fresh,
             watch: self.armed_watch()?,

@@ -282,7 +282,7 @@ fn recordings() {
             fs::write(folder.path().join(name), content).unwrap();
         }
         let outcome = Recordings::open(folder.path()).and_then(|run| {
-            run.into_games().try_for_each(|game| game.map(|game| game.steps().for_each(drop)))
+            run.games().try_for_each(|game| game.map(|game| game.steps().for_each(drop)))
         });
         is_accepted(outcome, folder.path())
     });

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use engine::Size;
 use search::Registry;
 
-use super::document::{Node, Place};
+use super::document::Node;
 use super::networks::{self, Recipes};
 use super::sweep::Sweep;
-use super::variant::Reading;
+use super::variant::{Configured, Setting};
 use super::{Variant, like};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -57,10 +57,10 @@ pub(super) fn expand(
         for index in 0..sweep.count() {
             let choices = sweep.combination(index);
             let place = choices.last().map_or(&sweep.base, |choice| &choice.value).place.clone();
-            let reading = Variant::read(sweep, choices, size, registry)?;
-            networks::check_named(&reading.variant, &reading.agent, recipes)?;
-            let may_repeat = reading.may_repeat;
-            let variant = effects.note(reading);
+            let configured = Variant::read(sweep, choices, size, registry)?;
+            networks::check_named(&configured.variant, &configured.agent, recipes)?;
+            let may_repeat = configured.may_repeat;
+            let variant = effects.note(configured);
 
             let name = &variant.name;
             match twins.insert(variant.identity(), name.clone()) {
@@ -83,20 +83,17 @@ pub(super) fn expand(
 /// A setting must have an effect somewhere: in a variant of its table, or of a table like it.
 #[derive(Default)]
 struct Effects {
-    /// Settings are told apart by their path and the place where they are written.
     effective: HashSet<Setting>,
     idle: Vec<(Setting, Error)>,
     seen_idle: HashSet<Setting>,
 }
 
-pub(super) type Setting = (String, Place);
-
 impl Effects {
-    fn note(&mut self, reading: Reading) -> Variant {
-        self.effective.extend(reading.effective);
+    fn note(&mut self, configured: Configured) -> Variant {
+        self.effective.extend(configured.effective);
         let is_new = |(setting, _): &(Setting, _)| self.seen_idle.insert(setting.clone());
-        self.idle.extend(reading.idle.into_iter().filter(is_new));
-        reading.variant
+        self.idle.extend(configured.idle.into_iter().filter(is_new));
+        configured.variant
     }
 
     fn check(self) -> Result<()> {

@@ -29,7 +29,6 @@ pub(crate) use document::{Item, Node};
 pub(crate) use networks::{NetworkRecipe, Recipes, find_recipe};
 pub(crate) use overrides::Overrides;
 pub(crate) use plan::Plan;
-pub(crate) use recorded::{given_paths, given_recipe_keys};
 pub(crate) use rules::{Goal, Record, Stop};
 pub(crate) use source::Source;
 pub(crate) use space::Space;

@@ -1,6 +1,7 @@
 //! Changes to a config's values, as `--games`, `--seed` and `--set` give them.
 
 use search::suggest;
+use serde::{Deserialize, Serialize};
 
 use super::document::{Item, Node, Place};
 use super::parse::{self, Depth};
@@ -8,7 +9,7 @@ use super::sweep::swept_as_a_whole;
 use crate::base::error::Result;
 use crate::base::text::escape::shell_word;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overrides {
     pub(crate) games: Option<u64>,
     pub(crate) seed: Option<u64>,
@@ -17,13 +18,6 @@ pub(crate) struct Overrides {
 }
 
 impl Overrides {
-    /// The `--set` arguments of a shell command that was written with [`Self::quoted`].
-    pub(crate) fn of_command(command: &str) -> Self {
-        let words = shlex::split(command).unwrap_or_default();
-        let settings = words.windows(2).filter(|pair| pair[0] == "--set");
-        Self { settings: settings.map(|pair| pair[1].clone()).collect(), ..Self::default() }
-    }
-
     pub(super) fn apply_to(&self, mut document: Node) -> Result<Node> {
         for setting in &self.settings {
             apply(&mut document, setting, format!("--set {setting}"))?;

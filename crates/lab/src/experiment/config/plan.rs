@@ -8,33 +8,19 @@ use search::{Need, Registry, solver, suggest};
 use super::document::Node;
 use super::networks::{self, Recipes};
 use super::rules;
+use super::source::text_at;
 use super::sweep::Sweep;
 use super::{BookSource, Goal, Overrides, Record, Source, Stop, Variant, agents};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 
-const FORMAT_VERSION: u64 = 1;
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SEED: u64 = 1;
-const KEYS: [&str; 13] = [
-    "description",
-    "games",
-    "seed",
-    "size",
-    "book",
-    "goal",
-    "stop",
-    "record",
-    "largest_tile",
-    "agents",
-    "networks",
-    "figures",
-    "format_version",
-];
 
 #[derive(Clone)]
 pub(crate) struct Plan {
     pub(crate) source: Source,
+    pub(crate) overrides: Overrides,
     pub(crate) description: String,
     /// For each variant. With `stop`, the most that it may play.
     pub(crate) games: u64,
@@ -55,8 +41,8 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) fn new(source: Source, overrides: &Overrides, registry: &Registry) -> Result<Self> {
-        let document = overrides.apply_to(source.parse()?)?;
-        let mut plan = Self::read(source, &document, registry)?;
+        let document = source.document(overrides)?;
+        let mut plan = Self::read(source, overrides, &document, registry)?;
         let mut axes = plan.tables.iter().flat_map(|table| &table.axes);
         if let Some(axis) = axes.find(|axis| axis.continuous().is_some()) {
             let help = "add `steps = 5` to play five values, or search it with `lab tune`";
@@ -74,12 +60,16 @@ impl Plan {
         overrides: &Overrides,
         registry: &Registry,
     ) -> Result<Self> {
-        let document = overrides.apply_to(source.parse()?)?;
-        Self::read(source, &document, registry)
+        let document = source.document(overrides)?;
+        Self::read(source, overrides, &document, registry)
     }
 
-    fn read(source: Source, document: &Node, registry: &Registry) -> Result<Self> {
-        check_keys(document)?;
+    fn read(
+        source: Source,
+        overrides: &Overrides,
+        document: &Node,
+        registry: &Registry,
+    ) -> Result<Self> {
         let games = document.optional("games", |node| node.integer("games", 1..=limits::GAMES))?;
         let games = games.unwrap_or(DEFAULT_GAMES);
         let seed = document.optional("seed", |node| node.integer("seed", 0..=u64::MAX))?;
@@ -91,7 +81,8 @@ impl Plan {
         let variants = agents::expand(&tables, size, &networks, registry)?;
         let book = |node: &Node| BookSource::read(node, &source, size, &networks, registry);
         Ok(Self {
-            description: description(document)?,
+            overrides: overrides.clone(),
+            description: text_at(document, "description")?,
             games,
             seed: seed.unwrap_or(DEFAULT_SEED),
             size,
@@ -112,6 +103,7 @@ impl Plan {
     pub(crate) fn of_agent(variant: Variant, size: Size) -> Self {
         Self {
             source: Source::from_text(&variant.name, ""),
+            overrides: Overrides::default(),
             description: String::new(),
             games: DEFAULT_GAMES,
             seed: DEFAULT_SEED,
@@ -149,26 +141,5 @@ impl Plan {
         let of_agents = self.variants.iter().flat_map(|variant| variant.blueprint.needs());
         let mut seen = HashSet::new();
         of_agents.chain(solution).filter(|need| seen.insert(*need)).cloned().collect()
-    }
-}
-
-pub(super) fn description(document: &Node) -> Result<String> {
-    Ok(document.get("description").map_or(Ok(""), |node| node.text("description"))?.to_owned())
-}
-
-pub(super) fn check_keys(document: &Node) -> Result<()> {
-    check_version(document)?;
-    document.allow_only("config", &KEYS)
-}
-
-/// Comes first, since a later format may have keys that this one does not know.
-fn check_version(document: &Node) -> Result<()> {
-    let Some(node) = document.get("format_version") else { return Ok(()) };
-    match node.integer("format_version", 1..=u64::MAX)? {
-        FORMAT_VERSION => Ok(()),
-        later => Err(node
-            .place
-            .refuse(format!("the config has format version {later}, not {FORMAT_VERSION}"))
-            .with_help("use a later release of lab")),
     }
 }

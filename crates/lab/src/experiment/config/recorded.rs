@@ -1,31 +1,24 @@
-//! What a config gave, worked out from a manifest that does not say.
+//! What a config gave, worked out from its text where a manifest does not say.
 
 use std::collections::BTreeSet;
 
-use super::document::Node;
-use super::{Overrides, like, parse};
+use super::{Overrides, Source, like};
 
-/// The paths that `[agents.table]` set or swept, for a manifest that has only the `config`'s text and
-/// the `command` with its overrides. Empty if those cannot be read.
-pub(crate) fn given_paths(config: &str, command: &str, table: &str) -> BTreeSet<String> {
-    let read = || {
-        let document = document(config, command)?;
-        let agents = document.get("agents")?;
-        Some(like::resolve(agents, table, agents.get(table)?).ok()?.paths().collect())
-    };
-    read().unwrap_or_default()
-}
+impl Source {
+    /// The paths that `[agents.table]` sets or sweeps. Empty if that cannot be read.
+    pub(crate) fn given_paths(&self, overrides: &Overrides, table: &str) -> BTreeSet<String> {
+        let paths = self.document(overrides).ok().and_then(|document| {
+            let agents = document.get("agents")?;
+            Some(like::resolve(agents, table, agents.get(table)?).ok()?.paths().collect())
+        });
+        paths.unwrap_or_default()
+    }
 
-/// The same for the keys of `[networks.name]`.
-pub(crate) fn given_recipe_keys(config: &str, command: &str, name: &str) -> BTreeSet<String> {
-    let read = || {
-        let document = document(config, command)?;
-        let table = document.get("networks")?.get(name)?.table(name).ok()?;
-        Some(table.iter().map(|(key, _)| key.clone()).collect())
-    };
-    read().unwrap_or_default()
-}
-
-fn document(config: &str, command: &str) -> Option<Node> {
-    Overrides::of_command(command).apply_to(parse::document(config, "").ok()?).ok()
+    /// The same for the keys of `[networks.name]`.
+    pub(crate) fn given_recipe_keys(&self, overrides: &Overrides, name: &str) -> BTreeSet<String> {
+        let keys = self.document(overrides).ok().and_then(|document| {
+            Some(document.get("networks")?.get(name)?.leaves().into_iter().map(|it| it.0).collect())
+        });
+        keys.unwrap_or_default()
+    }
 }

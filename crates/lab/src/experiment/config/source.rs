@@ -7,11 +7,26 @@ use std::path::{Path, PathBuf};
 use search::suggest;
 
 use super::document::Node;
-use super::{Overrides, networks, parse, plan};
+use super::{Overrides, networks, parse};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::read_text;
 
+const KEYS: [&str; 13] = [
+    "description",
+    "games",
+    "seed",
+    "size",
+    "book",
+    "goal",
+    "stop",
+    "record",
+    "largest_tile",
+    "agents",
+    "networks",
+    "figures",
+    "format_version",
+];
 const LOCAL_FOLDER: &str = "experiments";
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/experiments.rs"));
 
@@ -68,16 +83,19 @@ impl Source {
         parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
+    /// How a command names it.
+    pub(crate) fn argument(&self) -> String {
+        self.file.as_ref().map_or(self.name.clone(), |file| file.display().to_string())
+    }
+
     /// What the experiment says of itself. The rest of the config is not checked.
     pub(crate) fn description(&self) -> Result<String> {
-        plan::description(&self.parse()?)
+        text_at(&parse::document(&self.text, &self.origin)?, "description")
     }
 
     /// The config's network recipes. It need not have any agents.
     pub(crate) fn recipes(&self) -> Result<networks::Recipes> {
-        let document = self.parse()?;
-        plan::check_keys(&document)?;
-        networks::read(&document)
+        networks::read(&self.document(&Overrides::default())?)
     }
 
     /// The config's `[figures]` table, unchecked. It need not have any agents.
@@ -86,13 +104,21 @@ impl Source {
     }
 
     pub(crate) fn figures_with(&self, overrides: &Overrides) -> Result<Option<Node>> {
-        let document = overrides.apply_to(self.parse()?)?;
-        plan::check_keys(&document)?;
-        Ok(document.get("figures").cloned())
+        Ok(self.document(overrides)?.get("figures").cloned())
     }
 
-    pub(super) fn parse(&self) -> Result<Node> {
-        parse::document(&self.text, &self.origin)
+    /// The config after its `overrides`, with no unknown key at the top.
+    pub(super) fn document(&self, overrides: &Overrides) -> Result<Node> {
+        let document = overrides.apply_to(parse::document(&self.text, &self.origin)?)?;
+        // This comes first, since a later format may have keys that this one does not know.
+        if let Some(node) = document.get("format_version")
+            && let later @ 2.. = node.integer("format_version", 1..=u64::MAX)?
+        {
+            let problem = format!("the config has format version {later}, not 1");
+            return Err(node.place.refuse(problem).with_help("use a later release of lab"));
+        }
+        document.allow_only("config", &KEYS)?;
+        Ok(document)
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
@@ -100,4 +126,9 @@ impl Source {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, text, file: Some(path.to_owned()), origin: path.display().to_string() })
     }
+}
+
+/// Empty if the config lacks the key.
+pub(super) fn text_at(document: &Node, key: &str) -> Result<String> {
+    Ok(document.get(key).map_or(Ok(""), |node| node.text(key))?.to_owned())
 }

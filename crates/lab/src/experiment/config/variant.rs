@@ -5,8 +5,7 @@ use std::sync::Arc;
 use engine::Size;
 use search::{Blueprint, ParamError, Registry, Spec, Value, suggest};
 
-use super::agents::Setting;
-use super::document::{Item, Node};
+use super::document::{Item, Node, Place};
 use super::sweep::{Choice, Sweep, Values, is_inside, keys};
 use crate::base::error::{Error, Result};
 
@@ -26,8 +25,11 @@ pub(crate) struct Variant {
     pub(crate) blueprint: Arc<Blueprint>,
 }
 
+/// A path, and the place where it is written.
+pub(super) type Setting = (String, Place);
+
 /// A variant, and what became of its table's settings.
-pub(super) struct Reading {
+pub(super) struct Configured {
     pub(super) variant: Variant,
     /// The table that it was configured from.
     pub(super) agent: Node,
@@ -58,7 +60,7 @@ impl Variant {
         mut choices: Vec<Choice>,
         size: Size,
         registry: &Registry,
-    ) -> Result<Reading> {
+    ) -> Result<Configured> {
         let table = &sweep.name;
         let mut agent = sweep.agent(&choices)?;
         let setting = |path: &str, value: &Node| {
@@ -100,7 +102,7 @@ impl Variant {
             variant.name += &format!("[{}]", Vec::from_iter(settings).join(","));
         }
         let effective = agent.leaves().iter().map(|(path, value)| setting(path, value)).collect();
-        Ok(Reading { variant, agent, effective, idle, may_repeat })
+        Ok(Configured { variant, agent, effective, idle, may_repeat })
     }
 
     /// Every parameter that applies, with the value that it took.

@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 use search::Blueprint;
 
 use super::differences::differences;
+use super::growth::{Earlier, START_AGAIN};
 use super::journal::Journal;
-use super::writer::Writer;
-use super::{AgentEntry, Manifest, growth, layout, owned_files};
+use super::{AgentEntry, Manifest, layout, owned_files};
 use crate::base::error::{Error, Result};
 use crate::base::files::FolderLock;
 use crate::base::watch::Watch;
-
-pub(super) const START_AGAIN: &str = "choose another --out, or add --fresh to delete those results";
 
 /// A locked folder.
 pub(crate) struct Folder {
@@ -23,12 +21,6 @@ pub(crate) struct Folder {
     /// The run to carry on with.
     pub(super) earlier: Option<Earlier>,
     pub(super) watch: Watch,
-}
-
-/// A run that has games to keep. Its manifest holds only the agents that have some.
-pub(super) struct Earlier {
-    pub(super) manifest: Manifest,
-    pub(super) journal: Journal,
 }
 
 impl Folder {
@@ -105,44 +97,6 @@ impl Folder {
             return Ok(());
         };
         Err(Error::input(format!("{} holds {cause}", self.path.display())).with_help(START_AGAIN))
-    }
-
-    /// Gets ready for the games of `manifest`. The agents that it lacks keep theirs, and all are
-    /// put in the `order` of the config's names.
-    pub(crate) fn open(self, mut manifest: Manifest, order: &[&str]) -> Result<Writer> {
-        self.check(&manifest)?;
-        if let Some(earlier) = &self.earlier {
-            growth::keep_earlier(&mut manifest, earlier, order);
-        }
-        Ok(Writer::new(self, manifest))
-    }
-}
-
-impl Earlier {
-    fn read(folder: &Path, manifest: Option<&Manifest>) -> Result<Option<Self>> {
-        let refuse = |what: &str| {
-            Err(Error::input(format!("{} holds {what}", folder.display())).with_help(START_AGAIN))
-        };
-        let has_journal = folder.join(layout::JOURNAL).metadata().is_ok_and(|file| file.len() > 0);
-        if !has_journal {
-            // Playing again would replace games.csv, which is then all that is left of the games.
-            return match folder.join(layout::GAMES).exists() && manifest.is_some() {
-                true => refuse(&format!("results without their {}", layout::JOURNAL)),
-                false => Ok(None),
-            };
-        }
-        let journal = Journal::open(folder)?;
-        if journal.places().next().is_none() && !manifest.is_some_and(|it| it.complete) {
-            return Ok(None);
-        }
-        let Some(manifest) = manifest else { return refuse("games, but has lost its manifest") };
-        let manifest = growth::with_games(manifest.clone(), &journal);
-        if manifest.agents.iter().map(|it| journal.places_of(&it.name).len()).sum::<usize>()
-            != journal.places().count()
-        {
-            return refuse("games of an agent that its manifest does not list");
-        }
-        Ok(Some(Self { manifest, journal }))
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) fn export_moves(folder: &Path, out: &Path, watch: &Watch) -> Result<u
     let mut moves = 0;
     replace_with(out, watch, |file| {
         write_header(file, has_decisions)?;
-        for game in recordings.into_games() {
+        for game in recordings.games() {
             let game = watch.check().and(game).map_err(io::Error::other)?;
             moves += write_game(file, &cells[game.agent()], &game, has_decisions)?;
             counter.advance(1);

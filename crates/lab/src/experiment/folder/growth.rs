@@ -1,18 +1,55 @@
 //! A folder whose agents change from one command to the next. No game is ever dropped.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::claim::Earlier;
 use super::journal::Journal;
-use super::{AgentEntry, Manifest};
+use super::{AgentEntry, Manifest, layout};
+use crate::base::error::{Error, Result};
 use crate::experiment::config::Record;
+
+pub(super) const START_AGAIN: &str = "choose another --out, or add --fresh to delete those results";
+
+/// A run that has games to keep. Its manifest holds only the agents that have some.
+pub(super) struct Earlier {
+    pub(super) manifest: Manifest,
+    pub(super) journal: Journal,
+}
+
+impl Earlier {
+    pub(super) fn read(folder: &Path, manifest: Option<&Manifest>) -> Result<Option<Self>> {
+        let refuse = |what: &str| {
+            Err(Error::input(format!("{} holds {what}", folder.display())).with_help(START_AGAIN))
+        };
+        let has_journal = folder.join(layout::JOURNAL).metadata().is_ok_and(|file| file.len() > 0);
+        if !has_journal {
+            // Playing again would replace games.csv, which is then all that is left of the games.
+            return match folder.join(layout::GAMES).exists() && manifest.is_some() {
+                true => refuse(&format!("results without their {}", layout::JOURNAL)),
+                false => Ok(None),
+            };
+        }
+        let journal = Journal::open(folder)?;
+        if journal.places().next().is_none() && !manifest.is_some_and(|it| it.complete) {
+            return Ok(None);
+        }
+        let Some(manifest) = manifest else { return refuse("games, but has lost its manifest") };
+        let manifest = with_games(manifest.clone(), &journal);
+        if manifest.agents.iter().map(|it| journal.places_of(&it.name).len()).sum::<usize>()
+            != journal.places().count()
+        {
+            return refuse("games of an agent that its manifest does not list");
+        }
+        Ok(Some(Self { manifest, journal }))
+    }
+}
 
 /// The part of a manifest that later runs are bound by: the agents that have a game in `journal`,
 /// and their networks. An agent that failed in its first game can so be corrected. Every agent of
 /// a complete run counts, since it has rows even if the journal has lost its games.
-pub(super) fn with_games(mut manifest: Manifest, journal: &Journal) -> Manifest {
+fn with_games(mut manifest: Manifest, journal: &Journal) -> Manifest {
     let is_complete = manifest.complete;
     manifest.agents.retain(|agent| is_complete || journal.games_of(&agent.name).count() > 0);
     let values = manifest.agents.iter().flat_map(|agent| agent.parameters.values());

@@ -14,9 +14,9 @@ use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
 use crate::base::limits;
 use crate::base::text::read_text;
-use crate::experiment::config::{Goal, Record, given_paths};
+use crate::experiment::config::{Goal, Overrides, Record, Source};
 
-pub(crate) const FORMAT_VERSION: u64 = 2;
+pub(crate) const FORMAT_VERSION: u64 = 3;
 const MAX_BYTES: u64 = 1 << 28;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +45,9 @@ pub(crate) struct Manifest {
     pub(crate) optimal_score: Option<f64>,
     /// The shell command that plays the whole experiment again.
     pub(crate) command: String,
+    /// The changes that it makes to the config.
+    #[serde(default)]
+    pub(crate) overrides: Overrides,
     /// The folder that paths among the parameters are relative to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) directory: Option<String>,
@@ -111,22 +114,34 @@ impl Manifest {
         if counts.chain([manifest.games]).any(|games| games > limits::GAMES) {
             return Err(Error::input("its `games` is out of range").at(path.display()));
         }
-        if manifest.format_version == 1 {
-            manifest.upgrade();
-        }
+        manifest.upgrade();
         Ok(manifest)
     }
 
-    /// Version 1 tells which parameters were given only through its config and its command.
     fn upgrade(&mut self) {
-        for variants in self.agents.chunk_by_mut(|a, b| a.table == b.table) {
-            let given = given_paths(&self.config, &self.command, &variants[0].table);
-            for agent in variants {
-                let paths = given.iter().filter(|path| agent.parameters.contains_key(*path));
-                agent.given = paths.cloned().collect();
+        // The overrides are only in the command.
+        if self.format_version < 3 {
+            let words = shlex::split(&self.command).unwrap_or_default();
+            let settings = words.windows(2).filter(|pair| pair[0] == "--set");
+            self.overrides.settings = settings.map(|pair| pair[1].clone()).collect();
+        }
+        // Only the config tells which parameters were given.
+        if self.format_version < 2 {
+            let source = self.source();
+            for variants in self.agents.chunk_by_mut(|a, b| a.table == b.table) {
+                let given = source.given_paths(&self.overrides, &variants[0].table);
+                for agent in variants {
+                    let paths = given.iter().filter(|path| agent.parameters.contains_key(*path));
+                    agent.given = paths.cloned().collect();
+                }
             }
         }
         self.format_version = FORMAT_VERSION;
+    }
+
+    /// The config, before its overrides.
+    pub(crate) fn source(&self) -> Source {
+        Source::from_text(&self.name, &self.config)
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::claim::{START_AGAIN, in_use};
+use super::claim::in_use;
 use super::differences::differences;
+use super::growth::START_AGAIN;
 use super::journal::Journal;
-use super::{AgentEntry, Environment, Finished, Folder, Manifest};
+use super::{AgentEntry, Environment, Finished, Folder, Manifest, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FolderLock, is_same_file};
 use crate::base::text::human;
@@ -88,7 +89,7 @@ impl Shards {
             return Err(Error::input(message).with_help(START_AGAIN));
         }
         let games = self.manifest.games;
-        let mut writer = folder.open(self.manifest, &[])?;
+        let mut writer = Writer::open(folder, self.manifest, &[])?;
         writer.begin()?;
         for shard in &self.folders {
             watch.check()?;

@@ -37,7 +37,7 @@ pub(crate) use finished::Finished;
 pub(crate) use game_set::GameSet;
 pub(crate) use manifest::{BookEntry, FORMAT_VERSION, Manifest, StopEntry, read_manifest_as};
 pub(crate) use merge::Shards;
-pub(crate) use moves::{Decisions, Estimates, Moves};
+pub(crate) use moves::{Decisions, Moves, RecordedValues};
 pub(crate) use owned_files::shown_in;
 pub(crate) use record::{GameRecord, Regret, Start, TreeMeans};
 pub(crate) use recordings::Recordings;

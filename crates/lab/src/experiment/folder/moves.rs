@@ -35,13 +35,13 @@ impl Moves {
 
 /// An agent's recorded view of one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
+pub(crate) struct RecordedValue {
     pub(crate) value: f64,
     pub(crate) visits: u64,
 }
 
 /// Its view of the four moves, in numbered order.
-pub(crate) type Estimates = [Option<Estimate>; 4];
+pub(crate) type RecordedValues = [Option<RecordedValue>; 4];
 
 /// The estimates behind each move of a game, or nothing if they were not recorded.
 ///
@@ -62,14 +62,15 @@ impl Decisions {
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Estimates> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = RecordedValues> {
         let mut bytes = &self.packed[..];
         iter::from_fn(move || {
             let valued = *bytes.split_off_first()?;
             let mut estimates = [None; 4];
             for direction in (0..4).filter(|direction| valued >> direction & 1 == 1) {
                 let value = f64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?);
-                estimates[direction] = Some(Estimate { value, visits: varint::take(&mut bytes)? });
+                estimates[direction] =
+                    Some(RecordedValue { value, visits: varint::take(&mut bytes)? });
             }
             Some(estimates)
         })

@@ -3,6 +3,7 @@
 use engine::WideBoard;
 
 use super::{Decisions, Moves, varint};
+use crate::base::metric::Metric;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GameRecord {
@@ -45,6 +46,14 @@ pub(crate) struct Regret {
 }
 
 impl GameRecord {
+    pub(crate) fn value(&self, metric: Metric) -> f64 {
+        match (metric, self.regret) {
+            (Metric::Regret, Some(regret)) => regret.total,
+            (Metric::Success, _) => f64::from(self.success == Some(true)),
+            _ => self.score as f64,
+        }
+    }
+
     /// Writes the part that both versions of the journal have.
     pub(super) fn encode(&self, bytes: &mut Vec<u8>) {
         let Self { game, score, simulations, steps, think_ns, .. } = *self;

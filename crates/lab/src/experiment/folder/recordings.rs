@@ -1,13 +1,11 @@
 //! Reading games back from a result folder.
 
-use std::iter;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use engine::{Game, LargestTile, Move};
 
-use super::journal::{InOrder, Journal};
-use super::{Estimates, GameRecord, Manifest};
+use super::journal::Journal;
+use super::{AgentEntry, GameRecord, Manifest, RecordedValues};
 use crate::base::error::{Error, Result};
 
 /// The recorded games of a run, finished or not. It holds an index, and none of the games.
@@ -31,7 +29,7 @@ pub(crate) struct Step {
     pub(crate) direction: Move,
     pub(crate) reward: u32,
     /// All `None` unless decisions were recorded.
-    pub(crate) estimates: Estimates,
+    pub(crate) estimates: RecordedValues,
 }
 
 impl Recordings {
@@ -50,16 +48,9 @@ impl Recordings {
     }
 
     /// Every game, in the order of `games.csv`, with few of them in memory at a time.
-    pub(crate) fn into_games(self) -> impl Iterator<Item = Result<RecordedGame>> + Send {
-        let recordings = Arc::new(self);
-        (0..recordings.manifest.agents.len()).flat_map(move |index| {
-            let (recordings, agent) =
-                (recordings.clone(), recordings.manifest.agents[index].name.clone());
-            let mut in_order = InOrder::new(&recordings.journal, &agent);
-            iter::from_fn(move || {
-                let record = in_order.next(&recordings.journal)?;
-                Some(record.and_then(|record| recordings.checked(&agent, record)))
-            })
+    pub(crate) fn games(&self) -> impl Iterator<Item = Result<RecordedGame>> {
+        self.manifest.agents.iter().flat_map(|AgentEntry { name, .. }| {
+            self.journal.games(name).map(|record| self.checked(name, record?))
         })
     }
 
@@ -115,7 +106,7 @@ impl RecordedGame {
     }
 
     /// What the agent thought before each move, or nothing if that was not recorded.
-    pub(crate) fn decisions(&self) -> impl Iterator<Item = Estimates> {
+    pub(crate) fn decisions(&self) -> impl Iterator<Item = RecordedValues> {
         self.record.decisions.iter()
     }
 

@@ -8,17 +8,18 @@ use std::time::{Duration, Instant};
 
 use search::Log;
 
-use super::claim::{Earlier, Folder};
+use super::claim::Folder;
 use super::finished::{Finished, moved};
 use super::journal::Journal;
 use super::owned_files::{self, DERIVED, EXPORTS};
 use super::rows::Rows;
-use super::{AgentEntry, Bundle, GameRecord, GameSet, Manifest, latency, layout, program_log};
+use super::{
+    AgentEntry, Bundle, GameRecord, GameSet, Manifest, growth, latency, layout, program_log,
+};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FolderLock, Growing, check_replaceable, remove_if_present};
 use crate::base::text::human;
 use crate::base::watch::Watch;
-use crate::experiment::config::Overrides;
 
 /// What is written survives a kill at once, and a loss of power after this time.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
@@ -45,10 +46,14 @@ struct Saving {
 }
 
 impl Writer {
-    pub(super) fn new(folder: Folder, manifest: Manifest) -> Self {
+    /// Gets ready for the games of `manifest`. The agents that it lacks keep theirs, and all are
+    /// put in the `order` of the config's names.
+    pub(crate) fn open(folder: Folder, mut manifest: Manifest, order: &[&str]) -> Result<Self> {
+        folder.check(&manifest)?;
         let Folder { path, lock, found, earlier, watch } = folder;
-        let journal = earlier.map(|Earlier { journal, .. }| journal);
-        Self { path, lock, manifest, found, journal, saving: None, watch }
+        earlier.iter().for_each(|earlier| growth::keep_earlier(&mut manifest, earlier, order));
+        let journal = earlier.map(|earlier| earlier.journal);
+        Ok(Self { path, lock, manifest, found, journal, saving: None, watch })
     }
 
     pub(crate) fn games_of(&self, agent: &str) -> &GameSet {
@@ -196,7 +201,7 @@ impl Writer {
     fn keep(&mut self, found: Manifest) -> Result<()> {
         let new = std::mem::replace(&mut self.manifest, found);
         let settings = |run: &Manifest| {
-            let all = Overrides::of_command(&run.command).settings.into_iter();
+            let all = run.overrides.settings.clone().into_iter();
             Vec::from_iter(all.filter(|setting| setting.contains("figures")))
         };
         if new.config == self.manifest.config && settings(&new) == settings(&self.manifest) {

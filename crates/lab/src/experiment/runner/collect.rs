@@ -15,7 +15,7 @@ use crate::base::text::{escape, human};
 use crate::base::watch::Watch;
 use crate::experiment::boards::read_boards;
 use crate::experiment::book::Book;
-use crate::experiment::config::{BookRecipe, Goal, Moment, Plan};
+use crate::experiment::config::{BookRecipe, BookSource, Goal, Moment, Plan};
 use crate::experiment::folder::GameRecord;
 use crate::experiment::resources::cache::{self, Found};
 
@@ -23,6 +23,21 @@ use crate::experiment::resources::cache::{self, Found};
 const MOST_GAMES_A_POSITION: u64 = 100;
 /// How often a position from before a loss is played, to see whether it is contested.
 const TRIES: u64 = 6;
+
+impl Machine {
+    /// The plan's start positions, if it has a book. A recipe is built on first use.
+    pub(crate) fn book(&self, plan: &Plan, watch: &Watch) -> Result<Option<Book>> {
+        match &plan.book {
+            None => Ok(None),
+            Some(BookSource::File(file)) => Book::read(file, plan).map(Some),
+            Some(BookSource::Recipe(recipe)) => {
+                let book = Collector::new(recipe, plan, self, watch)?.cached()?;
+                book.check(plan).map_err(|error| error.at("the book"))?;
+                Ok(Some(book))
+            }
+        }
+    }
+}
 
 /// Plays the games of one recipe.
 pub(crate) struct Collector<'a> {
@@ -55,7 +70,7 @@ impl<'a> Collector<'a> {
     }
 
     /// The book from the cache. One that is missing there, or damaged, is collected and stored.
-    pub(super) fn cached(&self) -> Result<Book> {
+    fn cached(&self) -> Result<Book> {
         let folder = cache::entry(&format!("book-{:016x}", xxh3_64(self.identity().as_bytes())))?;
         let file = &folder.join("book.txt");
         let build = || {

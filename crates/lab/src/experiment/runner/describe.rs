@@ -5,15 +5,14 @@ use std::path;
 
 use search::{NetworkSource, Setup};
 
-use super::{Experiment, stopping};
+use super::{Machine, stopping};
 use crate::base::text::to_json;
 use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Variant};
 use crate::experiment::folder::{AgentEntry, BookEntry, Environment, FORMAT_VERSION, Manifest};
 
-/// The manifest of the `resumed` plan, but for what [`add_resources`] adds.
-pub(super) fn manifest(experiment: &Experiment, asked: &Plan, resumed: &Plan) -> Manifest {
-    let Experiment { plan, machine, shard, command, .. } = experiment;
+/// The manifest of the `resumed` plan, but for its shard and what [`add_resources`] adds.
+pub(super) fn manifest(plan: &Plan, asked: &Plan, resumed: &Plan, machine: &Machine) -> Manifest {
     let recipes = resumed.networks.iter().map(|(name, recipe)| (name.clone(), recipe.facts()));
     let directory = path::absolute(plan.source.directory()).ok();
     Manifest {
@@ -29,9 +28,10 @@ pub(super) fn manifest(experiment: &Experiment, asked: &Plan, resumed: &Plan) ->
         goal: plan.goal,
         stop: stopping::Rule::of(plan).map(|rule| rule.entry),
         record: plan.record,
-        shard: *shard,
+        shard: None,
         optimal_score: None,
-        command: command.clone(),
+        command: format!("lab run {}", plan.overrides.quoted(&plan.source.argument())),
+        overrides: plan.overrides.clone(),
         directory: directory.and_then(|directory| Some(directory.to_str()?.to_owned())),
         environment: Environment::current(machine.backend(), machine.threads()),
         other_environments: Vec::new(),

@@ -1,13 +1,13 @@
 //! Forecasting the time of a run from a moment's play.
 
-use std::sync::atomic::Ordering;
-use std::sync::mpsc;
-use std::thread;
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use engine::{Backend, Game, Size};
-use search::{AgentError, Setup};
+use engine::{Backend, Size};
+use search::{Setup, play_together};
 
+use super::game::{Conditions, Tally};
+use super::patience;
 use crate::experiment::book::Book;
 use crate::experiment::config::{BookSource, Goal, Moment, Plan, Variant};
 
@@ -16,6 +16,7 @@ const SAMPLING: Duration = Duration::from_secs(3);
 const LONGEST_SAMPLE: Duration = Duration::from_millis(500);
 /// Beyond this many variants, each sample also stands for the variants that follow it.
 const MOST_SAMPLES: usize = 300;
+const ENOUGH_GAMES: u64 = 1000;
 
 /// The least and the most seconds that a game is expected to take.
 pub(crate) type Seconds = [f64; 2];
@@ -26,13 +27,15 @@ pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Seconds>> {
     let stride = plan.variants.len().div_ceil(MOST_SAMPLES);
     let slice = (SAMPLING / plan.variants.len().div_ceil(stride) as u32).min(LONGEST_SAMPLE);
     let most_moves = moves_to_goal(plan);
-    let mut estimates = Vec::new();
+    let plan = &Plan { goal: Some(Goal::Moves(most_moves)), ..plan.clone() };
+    let (mut setup, mut estimates) = (Setup::default(), Vec::new());
+    setup.backend = backend;
     for table in plan.variants.chunk_by(|a, b| a.table == b.table) {
         for group in table.chunks(stride) {
             let variant = &group[estimates.len() / stride % group.len()];
             let can_play = variant.blueprint.needs().is_empty();
-            let measured =
-                can_play.then(|| sample(plan, most_moves, variant, backend, slice)).flatten();
+            let sample = |setup: &Setup| sample(plan, most_moves, variant, setup);
+            let measured = can_play.then(|| patience::within(slice, &setup, sample)).flatten();
             let timed = variant.blueprint.budget().time;
             let budgeted = timed.map(|time| whole_game(plan.size, most_moves, time.as_secs_f64()));
             estimates.extend(group.iter().map(|_| measured.or(budgeted)));
@@ -41,61 +44,25 @@ pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Seconds>> {
     estimates
 }
 
-fn sample(
-    plan: &Plan,
-    most_moves: u64,
-    variant: &Variant,
-    backend: Backend,
-    slice: Duration,
-) -> Option<Seconds> {
-    let mut setup = Setup::default();
-    setup.backend = backend;
-    let (playing, ended) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        let setup = &setup;
-        let player = scope.spawn(move || {
-            let _playing = playing;
-            play_until_cancelled(plan, most_moves, variant, setup)
-        });
-        let _ = ended.recv_timeout(slice);
-        setup.cancel.store(true, Ordering::Relaxed);
-        player.join().ok()?.ok()?
-    })
-}
-
-fn play_until_cancelled(
-    plan: &Plan,
-    most_moves: u64,
-    variant: &Variant,
-    setup: &Setup,
-) -> Result<Option<Seconds>, AgentError> {
-    const ENOUGH_GAMES: u64 = 1000;
-    let mut player = variant.blueprint.player(setup)?;
-    let (start, mut estimate) = (Instant::now(), None);
-    for number in 0..ENOUGH_GAMES {
-        let mut game = Game::new(plan.size, plan.seed, number);
-        player.start_game(plan.seed, number)?;
-        while !game.is_over() && game.moves() < most_moves {
-            let answer = player.choose(game.board());
-            if setup.cancel.load(Ordering::Relaxed) {
-                let work = answer.map(|(_, work)| work).unwrap_or_default();
-                let budget = variant.blueprint.budget();
-                let shares = [
-                    budget.simulations.map(|limit| work.simulations as f64 / limit as f64),
-                    budget.steps.map(|limit| work.steps as f64 / limit as f64),
-                    budget.time.map(|limit| work.time.div_duration_f64(limit)),
-                ];
-                let moves = game.moves() as f64 + shares.into_iter().flatten().fold(0.0, f64::max);
-                let per_move = (moves > 0.0).then(|| start.elapsed().as_secs_f64() / moves);
-                return Ok(
-                    estimate.or(per_move.map(|seconds| whole_game(plan.size, most_moves, seconds)))
-                );
-            }
-            game.play(answer?.0.direction)?;
+/// Plays the plan's games until the `setup` is cancelled.
+fn sample(plan: &Plan, most_moves: u64, variant: &Variant, setup: &Setup) -> Option<Seconds> {
+    let (mut players, estimate) = ([variant.blueprint.player(setup).ok()?], Cell::new(None));
+    let (conditions, budget) = (Conditions { plan, book: None, setup }, variant.blueprint.budget());
+    let played = play_together(&mut players, |seat| {
+        let (start, mut tally, mut games) = (Instant::now(), Tally::default(), 0);
+        while games < ENOUGH_GAMES
+            && let Ok(Some(_)) = conditions.play(seat, games, &mut tally)
+        {
+            games += 1;
+            estimate.set(Some([start.elapsed().as_secs_f64() / games as f64; 2]));
         }
-        estimate = Some([start.elapsed().as_secs_f64() / (number + 1) as f64; 2]);
-    }
-    Ok(estimate)
+        let moves = tally.moves_worth(budget);
+        if games == 0 && moves > 0.0 {
+            let seconds = start.elapsed().as_secs_f64() / moves;
+            estimate.set(Some(whole_game(plan.size, most_moves, seconds)));
+        }
+    });
+    played.ok().and(estimate.get())
 }
 
 /// A game's length depends on how well it is played, so this spans a modest and a strong player.

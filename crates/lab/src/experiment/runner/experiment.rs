@@ -13,7 +13,7 @@ use crate::base::text::FileNames;
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
 use crate::experiment::config::{BookSource, Plan, Record};
-use crate::experiment::folder::{Finished, Folder, Shard, layout};
+use crate::experiment::folder::{Finished, Folder, Manifest, Shard, Writer, layout};
 
 pub(crate) struct Experiment<'a> {
     pub(crate) plan: &'a Plan,
@@ -23,8 +23,6 @@ pub(crate) struct Experiment<'a> {
     pub(crate) shard: Option<Shard>,
     /// The tables and variants to play, or none for all.
     pub(crate) only: &'a [String],
-    /// The shell command that plays all of it.
-    pub(crate) command: String,
     pub(crate) out: &'a Path,
     pub(crate) fresh: bool,
     pub(crate) watch: &'a Watch,
@@ -65,13 +63,14 @@ impl Experiment<'_> {
             folder.check_holds_only(|name| asked.variants.iter().any(|it| it.name == name))?;
         }
         let [plan, asked] = [self.plan, &asked].map(|plan| resume::respelled(plan, &folder));
-        Experiment { plan: &plan, command: self.command.clone(), ..*self }.play_in(folder, asked)
+        Experiment { plan: &plan, ..*self }.play_in(folder, asked)
     }
 
     fn play_in(&self, mut folder: Folder, asked: Plan) -> Result<Finished> {
-        let Self { machine, watch, .. } = *self;
+        let Self { machine, shard, out, fresh, watch, .. } = *self;
         let plan = &resume::resumed(&asked, &mut folder, self.registry, watch)?;
-        let mut manifest = describe::manifest(self, &asked, plan);
+        let mut manifest =
+            Manifest { shard, ..describe::manifest(self.plan, &asked, plan, machine) };
 
         // Once before training and building, which may take long, and again when hashes are known.
         manifest.book = folder.earlier().and_then(|earlier| earlier.book.clone());
@@ -82,14 +81,15 @@ impl Experiment<'_> {
         let lacks_decisions = plan.record == Record::Decisions
             && folder.earlier().is_some_and(|earlier| earlier.record != Record::Decisions);
         let order = Vec::from_iter(self.plan.variants.iter().map(|variant| variant.name.as_str()));
-        let mut writer = folder.open(manifest, &order)?;
+        let mut writer = Writer::open(folder, manifest, &order)?;
         if lacks_decisions {
             watch.warn("the games saved so far have no decisions; --fresh plays them again");
         }
 
         setup.log = writer.program_log();
         let pool = &Pool::new(plan, &setup, machine.threads(), watch)?.with_book(book.as_ref());
-        let mut session = Session { experiment: self, pool, writer: &mut writer, counter: None };
+        let mut session =
+            Session { machine, shard, out, fresh, pool, writer: &mut writer, counter: None };
         let mut ends = vec![plan.games; plan.variants.len()];
         match stopping::Rule::of(self.plan) {
             Some(stop) => {

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering;
 
 use engine::Game;
-use search::{AgentError, Seat, Setup, TreeStats};
+use search::{AgentError, Budget, Seat, Setup, TreeStats};
 
 use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Record};
@@ -12,7 +12,7 @@ use crate::experiment::folder::{Decisions, GameRecord, Moves, Regret, Start, Tre
 
 /// All that a game depends on, but for its agent and its number.
 #[derive(Clone, Copy)]
-pub(super) struct Rules<'a> {
+pub(super) struct Conditions<'a> {
     pub(super) plan: &'a Plan,
     pub(super) book: Option<&'a Book>,
     pub(super) setup: &'a Setup,
@@ -42,7 +42,7 @@ pub(super) struct Tally {
     optimal_moves: u64,
 }
 
-impl Rules<'_> {
+impl Conditions<'_> {
     /// Plays game `number` to its end or its goal. `None` if it was cancelled, since its last move
     /// is then unsound.
     pub(super) fn play(
@@ -90,6 +90,13 @@ pub(super) fn without_panic<T>(
 }
 
 impl Tally {
+    /// The moves that a cancelled game has made, with the one that was cut short as a fraction.
+    pub(super) fn moves_worth(&self, budget: Budget) -> f64 {
+        let used = [(self.simulations, budget.simulations), (self.steps, budget.steps)];
+        let worths = used.iter().filter_map(|&(used, limit)| Some(used as f64 / limit? as f64));
+        worths.fold(self.moves.count().saturating_sub(1) as f64, f64::max)
+    }
+
     fn clear(&mut self) {
         let mut move_times_ns = std::mem::take(&mut self.move_times_ns);
         move_times_ns.clear();
@@ -100,7 +107,7 @@ impl Tally {
         &mut self,
         seat: &mut Seat,
         game: &mut Game,
-        Rules { plan, setup, .. }: Rules,
+        Conditions { plan, setup, .. }: Conditions,
     ) -> Result<(), AgentError> {
         let (decision, work) = seat.choose_in(game)?;
         self.move_times_ns.push(work.time.as_nanos() as u64);

@@ -3,14 +3,12 @@
 use engine::Backend;
 use search::{Need, Setup};
 
-use super::Collector;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::human;
 use crate::base::threads;
 use crate::base::watch::Watch;
-use crate::experiment::book::Book;
-use crate::experiment::config::{BookSource, Plan, Variant};
+use crate::experiment::config::{Plan, Variant};
 use crate::experiment::resources::{Resources, available_memory};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,19 +40,6 @@ impl Machine {
     /// Refuses a plan whose players could outgrow the memory that is left.
     pub(crate) fn check_memory(&self, plan: &Plan) -> Result<()> {
         self.check_room(plan, available_memory())
-    }
-
-    /// The plan's start positions, if it has a book. A recipe is built on first use.
-    pub(crate) fn book(&self, plan: &Plan, watch: &Watch) -> Result<Option<Book>> {
-        match &plan.book {
-            None => Ok(None),
-            Some(BookSource::File(file)) => Book::read(file, plan).map(Some),
-            Some(BookSource::Recipe(recipe)) => {
-                let book = Collector::new(recipe, plan, self, watch)?.cached()?;
-                book.check(plan).map_err(|error| error.at("the book"))?;
-                Ok(Some(book))
-            }
-        }
     }
 
     /// Loads, trains or solves whatever the plan needs.

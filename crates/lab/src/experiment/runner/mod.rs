@@ -7,6 +7,7 @@ mod estimate;
 mod experiment;
 mod game;
 mod machine;
+mod patience;
 mod players;
 mod pool;
 mod queue;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use search::{Seat, Setup, play_together};
 
-use super::game::{Failure, Rules, Tally, without_panic};
+use super::game::{Conditions, Failure, Tally, without_panic};
 use super::players::Players;
 use super::queue::{Job, Queue};
 use crate::base::error::{Error, Result};
@@ -130,7 +130,7 @@ impl<'j, Jobs: Iterator<Item = Job<'j>>> Worker<'_, 'j, Jobs> {
         let Pool { plan, book, setup, .. } = *self.pool;
         let mut tally = Tally::default();
         while let Some(number) = next_game() {
-            match (Rules { plan, book, setup }).play(seat, number, &mut tally) {
+            match (Conditions { plan, book, setup }).play(seat, number, &mut tally) {
                 Ok(Some(record)) => self.hand_in(&variant.name, record, &tally),
                 Ok(None) => return,
                 Err(failure) => return self.fail(variant, failure),

@@ -7,7 +7,7 @@ use search::Registry;
 use crate::base::error::Result;
 use crate::base::grouping::grouped;
 use crate::base::watch::Watch;
-use crate::experiment::config::{NetworkRecipe, Plan, Variant, given_recipe_keys};
+use crate::experiment::config::{NetworkRecipe, Plan, Variant};
 use crate::experiment::folder::{AgentEntry, Folder};
 
 /// The plan, with the folder's value for everything that the config leaves to a default.
@@ -31,7 +31,7 @@ pub(super) fn resumed(
     }
     for (name, recipe) in &mut plan.networks {
         if let Some(recorded) = earlier.networks.get(name).and_then(NetworkRecipe::from_facts) {
-            let once_given = given_recipe_keys(&earlier.config, &earlier.command, name);
+            let once_given = earlier.source().given_recipe_keys(&earlier.overrides, name);
             let resumed = recipe.resumed(&recorded, &once_given);
             kept.extend((resumed.facts() != recipe.facts()).then(|| format!("network `{name}`")));
             *recipe = resumed;

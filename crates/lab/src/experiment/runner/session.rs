@@ -1,6 +1,8 @@
 //! Playing the games that a folder lacks into it.
 
-use super::{Experiment, Pool, briefing};
+use std::path::Path;
+
+use super::{Machine, Pool, briefing};
 use crate::base::error::Result;
 use crate::base::text::human;
 use crate::base::watch::Counter;
@@ -8,7 +10,10 @@ use crate::experiment::config::Variant;
 use crate::experiment::folder::{Shard, Writer};
 
 pub(super) struct Session<'a> {
-    pub(super) experiment: &'a Experiment<'a>,
+    pub(super) machine: &'a Machine,
+    pub(super) shard: Option<Shard>,
+    pub(super) out: &'a Path,
+    pub(super) fresh: bool,
     pub(super) pool: &'a Pool<'a>,
     pub(super) writer: &'a mut Writer,
     /// `None` until there is a game to play.
@@ -46,7 +51,7 @@ impl<'a> Session<'a> {
     }
 
     fn begin(&mut self) -> Result<Counter<'a>> {
-        let Experiment { machine, shard, watch, .. } = *self.experiment;
+        let (machine, shard, watch) = (self.machine, self.shard, self.pool.watch);
         let (plan, [saved, total]) = (self.pool.plan, self.progress());
         self.writer.begin()?;
         let shard = shard.map_or(String::new(), |shard| format!(", shard {shard}"));
@@ -67,8 +72,8 @@ impl<'a> Session<'a> {
 
     fn how_to_carry_on(&self) -> String {
         let [saved, total] = self.progress().map(human::count);
-        let out = self.experiment.out.display();
-        let command = if self.experiment.fresh { "command without --fresh" } else { "command" };
+        let out = self.out.display();
+        let command = if self.fresh { "command without --fresh" } else { "command" };
         format!("{saved} of {total} games are saved in {out}; the same {command} carries on")
     }
 
@@ -79,6 +84,6 @@ impl<'a> Session<'a> {
     }
 
     fn part(&self) -> Shard {
-        self.experiment.shard.unwrap_or(Shard::WHOLE)
+        self.shard.unwrap_or(Shard::WHOLE)
     }
 }

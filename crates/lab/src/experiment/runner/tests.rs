@@ -19,19 +19,9 @@ use crate::experiment::folder::{Manifest, layout};
 fn run(config: &str, registry: &Registry, threads: usize, out: &Path) -> Result<Vec<String>> {
     let plan = &Plan::new(Source::from_text("test", config), &Overrides::default(), registry)?;
     let machine = &Machine { threads: Some(threads), ..Machine::default() };
-    let (command, watch) = (String::new(), &Watch::default());
-    Experiment {
-        plan,
-        registry,
-        machine,
-        shard: None,
-        only: &[],
-        command,
-        out,
-        fresh: false,
-        watch,
-    }
-    .play()?;
+    let watch = &Watch::default();
+    Experiment { plan, registry, machine, shard: None, only: &[], out, fresh: false, watch }
+        .play()?;
     let mut reader = csv::Reader::from_path(out.join(layout::GAMES)).unwrap();
     let time = reader.headers().unwrap().iter().position(|column| column == "think_ns").unwrap();
     let untimed = |row: csv::StringRecord| {

@@ -22,8 +22,6 @@ use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Space, Variant};
 use crate::experiment::runner::{Machine, Pool};
 
-/// Fewer new games than this would rank variants by luck alone.
-const FEWEST_GAMES: u64 = 8;
 /// A point of CMA-ES plays this part of `games`. The search averages the noise over many points.
 const POINTS_A_MATCH: u64 = 4;
 
@@ -124,7 +122,7 @@ impl Tuning<'_> {
         if !space.has_ranges() {
             return space.variant(&[]);
         }
-        let games = (self.plan.games / POINTS_A_MATCH).max(FEWEST_GAMES);
+        let games = (self.plan.games / POINTS_A_MATCH).max(race::FEWEST_GAMES);
         let mut evolution = Evolution::new(space.start(), self.plan.seed);
         for generation in 1..=self.generations {
             let (centre, points) = evolution.ask()?;

@@ -1,12 +1,13 @@
 //! Successive halving: all variants play a few games, the better half plays twice as many, and so
 //! on until one is left (Karnin, Koren and Somekh, 2013).
 
-use super::FEWEST_GAMES;
 use super::trials::Trials;
 use crate::base::error::Result;
 use crate::base::text::human;
 use crate::experiment::config::Variant;
 
+/// Fewer new games than this would rank variants by luck alone.
+pub(super) const FEWEST_GAMES: u64 = 8;
 /// How many of a round's best variants are reported.
 const MOST_SHOWN: usize = 8;
 

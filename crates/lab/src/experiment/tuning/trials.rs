@@ -12,7 +12,6 @@ use crate::base::stats::{Difference, Moments, Observations};
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
 use crate::experiment::config::Variant;
-use crate::experiment::folder::GameRecord;
 use crate::experiment::runner::Pool;
 
 pub(super) struct Trials<'a> {
@@ -58,7 +57,7 @@ impl Trials<'_> {
         self.pool.play(jobs, &mut counter, |batches| {
             let games = batches.iter().flat_map(|batch| {
                 let (hash, metric) = (hashes[&batch.agent], self.metric);
-                batch.games.iter().map(move |record| ((hash, record.game), value(record, metric)))
+                batch.games.iter().map(move |record| ((hash, record.game), record.value(metric)))
             });
             self.saved.add(games.collect())
         })?;
@@ -77,13 +76,5 @@ impl Trials<'_> {
     /// Higher is better, whatever the metric.
     pub(super) fn merit(&self, standing: &Standing) -> f64 {
         self.metric.sign() * standing.moments().mean
-    }
-}
-
-fn value(record: &GameRecord, metric: Metric) -> f64 {
-    match (metric, record.regret) {
-        (Metric::Regret, Some(regret)) => regret.total,
-        (Metric::Success, _) => f64::from(record.success == Some(true)),
-        _ => record.score as f64,
     }
 }

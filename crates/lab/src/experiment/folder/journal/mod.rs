@@ -3,9 +3,9 @@
 //! Bytes that are no sound frame are passed over, so damage costs only the games that it touches.
 
 mod frame;
-mod in_order;
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, Write};
 use std::iter;
@@ -16,7 +16,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::frame::Frame;
-pub(super) use self::in_order::InOrder;
 use super::{Bundle, GameRecord, GameSet, layout};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically_with;
@@ -131,10 +130,22 @@ impl Journal {
         Ok(self.frame(place)?.bundle)
     }
 
-    /// An agent's games in game order.
-    pub(super) fn games(&self, agent: &str) -> impl Iterator<Item = Result<GameRecord>> {
-        let mut in_order = InOrder::new(self, agent);
-        iter::from_fn(move || in_order.next(self))
+    /// An agent's games in game order, though they were saved as they finished. Only the frames
+    /// that overlap the next game are held in memory.
+    pub(super) fn games(&self, agent: &str) -> impl Iterator<Item = Result<GameRecord>> + use<'_> {
+        let (mut unread, mut waiting) = (self.places_of(agent).to_vec(), BTreeMap::new());
+        unread.sort_by_key(|place| Reverse(*place.span.start()));
+        iter::from_fn(move || {
+            while let Some(place) = unread.pop_if(|place| {
+                waiting.first_key_value().is_none_or(|(first, _)| place.span.start() < first)
+            }) {
+                match self.read(&place) {
+                    Ok(bundle) => waiting.extend(bundle.games.into_iter().map(|it| (it.game, it))),
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            waiting.pop_first().map(|(_, record)| Ok(record))
+        })
     }
 
     fn scan(file: File, path: PathBuf) -> Result<Self> {

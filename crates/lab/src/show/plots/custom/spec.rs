@@ -9,7 +9,7 @@ use super::picks::{self, Member};
 use crate::base::error::{Error, Result};
 use crate::base::metric::Metric;
 use crate::base::text::FileNames;
-use crate::experiment::config::{Node, Overrides, Plan, Source};
+use crate::experiment::config::{Node, Plan};
 use crate::experiment::folder::Manifest;
 use crate::show::plots::cost::Cost;
 use crate::show::plots::draw::{Color, Paper, Scale};
@@ -91,8 +91,7 @@ impl FigureSpec {
 
     /// The figures of the config and the command that a run kept.
     pub(crate) fn of_manifest(manifest: &Manifest) -> Result<Vec<Self>> {
-        let config = Source::from_text(&manifest.name, &manifest.config);
-        Self::read_all(config.figures_with(&Overrides::of_command(&manifest.command))?.as_ref())
+        Self::read_all(manifest.source().figures_with(&manifest.overrides)?.as_ref())
     }
 
     /// An error at the place of `key`, or of the whole table if it lacks that key.
