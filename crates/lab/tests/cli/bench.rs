@@ -14,3 +14,9 @@ fn every_workload_reports_a_speed_within_its_range() {
         assert!(rates.is_sorted() && rates[2] > 0.0, "{speed}");
     }
 }
+
+#[test]
+fn the_signature_is_all_that_its_flag_prints() {
+    let signature = search::signature(engine::Backend::Portable).unwrap();
+    assert_eq!(Sandbox::new().succeed(&["bench", "--signature"]), format!("{signature:016x}\n"));
+}

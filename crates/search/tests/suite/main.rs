@@ -10,6 +10,7 @@ mod mcts;
 mod own_evaluators;
 mod params;
 mod rules;
+mod signature;
 mod solver;
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use engine::Backend;
 use search::Registry;
 use serde_json::json;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::threads;
 use crate::cli::console::print_line;
 use crate::cli::speed::{self, Speed};
@@ -16,7 +16,8 @@ use crate::experiment::folder::Environment;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lab bench
-  lab bench --time 3s --json")]
+  lab bench --time 3s --json
+  lab bench --signature")]
 pub(crate) struct Args {
     /// How long to measure each speed
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_time)]
@@ -24,9 +25,16 @@ pub(crate) struct Args {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+    /// Print only a hash of how the built-in agents play under counted budgets
+    #[arg(long, conflicts_with_all = ["time", "json"])]
+    signature: bool,
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<()> {
+    if args.signature {
+        let signature = search::signature(Backend::Auto).map_err(Error::failed)?;
+        return print_line(format!("{signature:016x}"));
+    }
     let threads = threads::available();
     let speeds = speed::measure(registry, args.time, threads)?;
     let environment = Environment::current(Backend::Auto, threads);

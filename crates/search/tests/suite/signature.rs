@@ -1,0 +1,11 @@
+use engine::Backend;
+
+/// A commit that changes how a built-in agent plays says why, and puts the new hash here.
+const SIGNATURE: &str = "57155ff67034592c";
+
+#[test]
+fn the_built_in_agents_play_as_they_did_on_every_backend() {
+    for backend in [Backend::Auto, Backend::Avx2, Backend::Portable] {
+        assert_eq!(format!("{:016x}", search::signature(backend).unwrap()), SIGNATURE);
+    }
+}
