@@ -14,7 +14,7 @@
 //! let mut game = Game::new(Size::STANDARD, seed, number);
 //! player.start_game(seed, number)?;
 //! while !game.is_over() {
-//!     let (decision, _work) = player.choose(game.board())?;
+//!     let (decision, _work) = player.choose(&game)?;
 //!     game.play(decision.direction)?;
 //! }
 //! assert!(game.board().max_tile() >= 256);
@@ -24,40 +24,30 @@
 //! A value is always the expected *future* score of an afterstate; rewards sit on the moves.
 //! This crate opens no files, prints nothing, and knows no config format.
 
-mod agent;
-mod agents;
-mod aids;
-mod budget;
-pub mod endgame;
-mod evaluator;
-mod evaluators;
-mod glances;
-mod lanes;
-pub mod learning;
-pub mod mcts;
-mod orientation;
-mod params;
-mod player;
-mod reading;
-mod recipe;
-mod registry;
-mod setup;
-mod shared;
-mod signature;
-pub mod solver;
-mod tree_view;
-mod turn;
+// The floors, from the ground up. Each uses only those below it.
+mod contract;
 
-pub use agent::{Agent, AgentError, Decision, Estimate, GameStart, TreeStats};
-pub use budget::{Budget, Work};
-pub use evaluator::{Batch, Evaluator, Stopped};
-pub use params::{ParamError, Parameter, Params, Spec, Value, parse_duration, suggest};
-pub use player::{Blueprint, Player};
-pub use reading::{Reading, Unit};
-pub use recipe::{AgentRecipe, EvaluatorRecipe};
-pub use registry::Registry;
-pub use setup::{Log, Need, NetworkSource, Setup};
-pub use shared::{Request, Seat, SharedEvaluator, play_together};
-pub use signature::signature;
-pub use tree_view::{TreeNode, TreeStep};
-pub use turn::Turn;
+mod values;
+
+mod agents;
+
+mod play;
+
+pub use agents::mcts;
+pub use contract::agent::{Agent, Decision, Estimate, GameStart, TreeStats};
+pub use contract::budget::{Budget, Work};
+pub use contract::error::{AgentError, Stopped};
+pub use contract::evaluator::{Batch, Evaluator};
+pub use contract::meaning::{Meaning, Unit};
+pub use contract::params::{ParamError, Parameter, Params, Spec, Value, parse_duration, suggest};
+pub use contract::recipe::{AgentRecipe, EvaluatorRecipe};
+pub use contract::setup::{Log, Need, NetworkSource, Setup};
+pub use contract::tree_view::{TreeNode, TreeStep};
+pub use contract::turn::Turn;
+pub use play::blueprint::Blueprint;
+pub use play::player::{Player, Position};
+pub use play::registry::Registry;
+pub use play::signature::signature;
+pub use play::together::{Seat, play_together};
+pub use values::shared::{Request, SharedEvaluator};
+pub use values::{endgame, learning, solver};

@@ -60,7 +60,7 @@ impl Advisor {
         let count = games.len().min(self.copies.len());
         let played = search::play_together(&mut self.copies[..count], |seat: &mut Seat| {
             while let Some((number, game)) = next() {
-                match seat.start_game(seed, number as u64).and_then(|()| seat.analyze_in(game)) {
+                match seat.start_game(seed, number as u64).and_then(|()| seat.analyze(game)) {
                     Ok(answer) => answers[number].set(Some(answer)),
                     Err(cause) => _ = failure.borrow_mut().get_or_insert((cause, game)),
                 }
@@ -85,8 +85,8 @@ impl Advisor {
             self.start_game(0)?;
         }
         let answer = match question {
-            Question::Move => self.copies[0].choose_in(position),
-            Question::Values => self.copies[0].analyze_in(position),
+            Question::Move => self.copies[0].choose(position),
+            Question::Values => self.copies[0].analyze(position),
         };
         self.is_in_game = answer.is_ok();
         self.watch.check()?;
@@ -102,7 +102,7 @@ impl Advisor {
 
     /// What its values measure.
     pub fn unit(&self) -> Unit {
-        self.copies[0].unit()
+        self.copies[0].meaning().unit
     }
 
     /// The exact chances in a position, if it has endgame tables that cover it.
@@ -117,7 +117,7 @@ impl Advisor {
 
     /// Makes the copies that it takes to search so many positions.
     pub(crate) fn multiply(&mut self, positions: usize) -> Result<()> {
-        let wanted = positions.min(self.blueprint.games_in_flight());
+        let wanted = positions.min(self.blueprint.games_in_flight(1));
         let missing @ 1.. = wanted.saturating_sub(self.copies.len()) else { return Ok(()) };
         let place = format!("agent `{}`", self.name);
         check_memory(self.blueprint.memory_bytes().saturating_mul(missing as u64), &place)

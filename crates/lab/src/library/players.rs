@@ -60,7 +60,7 @@ impl Lab {
         let blueprint = self.configure(&agent.name, Ok(agent.spec(&self.registry, size)?), size)?;
         let directory = Path::new(run.directory.as_deref().unwrap_or_default());
         let advisor = self.build(&agent.name, blueprint, size, &recipes(run), directory)?;
-        for (source, network) in &advisor.setup.networks {
+        for (source, network) in advisor.setup.networks() {
             let (NetworkSource::File(name) | NetworkSource::Recipe(name)) = source else {
                 continue;
             };

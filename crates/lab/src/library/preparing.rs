@@ -42,7 +42,7 @@ impl Lab {
         size: Size,
         advisor: Option<&Advisor>,
     ) -> Result<Option<Arc<Solution>>> {
-        match advisor.and_then(|advisor| advisor.setup.solution.clone()) {
+        match advisor.and_then(|advisor| advisor.setup.get(&search::Need::Solution).ok()) {
             None if check_solvable(size).is_ok() => Ok(Some(Arc::new(self.solve(size)?.0))),
             loaded => Ok(loaded),
         }

@@ -3,7 +3,10 @@
 
 use engine::Size;
 
-use crate::{AgentRecipe, Budget, ParamError, Params, Spec, mcts};
+use super::mcts;
+use crate::contract::budget::Budget;
+use crate::contract::params::{ParamError, Params, Spec};
+use crate::contract::recipe::AgentRecipe;
 
 const SEARCH: &str = "mcts:evaluator.kind=heuristic,siblings=true";
 /// Boards of up to so many cells are solved in a moment.
@@ -16,14 +19,14 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
         return super::optimal::configure(params);
     }
     if size == Size::STANDARD {
-        params.prefer("best", "downgrade=8192")?;
+        params.defaults.add("", "downgrade=8192");
     }
     let mut spec: Spec = SEARCH.parse()?;
     for limit in ["budget.simulations", "budget.steps", "budget.time"] {
         params.value(limit).into_iter().for_each(|value| spec.set(limit, value.clone()));
     }
-    let mut inner = Params::new(params.registry(), &spec, size);
+    let mut inner = Params::new(params.kinds, &spec, size);
     let recipe = mcts::configure(&mut inner)?;
-    params.reserve_memory(inner.memory_bytes);
+    params.demands = inner.demands;
     Ok(recipe)
 }

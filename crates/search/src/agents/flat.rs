@@ -1,12 +1,19 @@
 //! Flat Monte Carlo: rollouts from each legal move, and the best mean wins.
 
-use engine::{Afterstate, Rng, Slide};
+use engine::{Afterstate, Rng, Size, Slide};
 use rand::SeedableRng;
 
 use super::halving;
-use crate::evaluator::Order;
-use crate::{Agent, AgentError, AgentRecipe, Batch, Budget, Decision, Evaluator};
-use crate::{ParamError, Params, Reading, Stopped, Turn, Value};
+use crate::contract::agent::{Agent, Decision};
+use crate::contract::budget::Budget;
+use crate::contract::error::AgentError;
+use crate::contract::error::Stopped;
+use crate::contract::evaluator::Order;
+use crate::contract::evaluator::{Batch, Evaluator};
+use crate::contract::params::{ParamError, Params, Value};
+use crate::contract::recipe::AgentRecipe;
+use crate::contract::turn::Turn;
+use crate::values::rollout::cut_if_hurried;
 
 /// The most samples of a move in one batch, which keeps its results in the cache.
 const MAX_SAMPLES: u64 = 2048;
@@ -17,7 +24,10 @@ const MAX_TIMED_SAMPLES: u64 = 64;
 
 pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> {
     params.budget(Budget::simulations(1600))?;
-    crate::evaluators::rollout::prefer_horizon(params, "score")?;
+    cut_if_hurried(params);
+    if params.size() == Size::STANDARD {
+        params.defaults.add("evaluator.kind=rollout", "overlap=true");
+    }
     let evaluator = params.evaluator("rollout")?;
     let halving = params.flag("halving", true, "Drop the worse half of the moves at half time")?;
     let common_random_numbers =
@@ -89,10 +99,6 @@ impl Request {
 }
 
 impl Agent for Flat {
-    fn reading(&self) -> Reading {
-        self.evaluator.reading()
-    }
-
     fn choose(&mut self, turn: &mut Turn) -> Result<Decision, AgentError> {
         if let Some(direction) = turn.forced_move() {
             return Ok(Decision::new(direction));

@@ -2,7 +2,12 @@
 
 use engine::Afterstate;
 
-use crate::{Agent, AgentError, AgentRecipe, Decision, Evaluator, ParamError, Params, Turn};
+use crate::contract::agent::{Agent, Decision};
+use crate::contract::error::AgentError;
+use crate::contract::evaluator::Evaluator;
+use crate::contract::params::{ParamError, Params};
+use crate::contract::recipe::AgentRecipe;
+use crate::contract::turn::Turn;
 
 pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> {
     let evaluator = params.evaluator("zero")?;
@@ -14,10 +19,6 @@ struct Greedy {
 }
 
 impl Agent for Greedy {
-    fn reading(&self) -> crate::Reading {
-        self.evaluator.reading()
-    }
-
     fn choose(&mut self, turn: &mut Turn) -> Result<Decision, AgentError> {
         choose(&mut *self.evaluator, turn)
     }

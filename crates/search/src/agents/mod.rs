@@ -1,29 +1,26 @@
-//! The built-in agents, one a file.
+//! The built-in agents.
 
 mod best;
 mod expectimax;
+mod fan_values;
 mod flat;
+mod four_moves;
 mod greedy;
-pub(crate) mod halving;
+mod halving;
+pub mod mcts;
 mod optimal;
 mod random;
+mod slots;
 
-use crate::{Registry, mcts};
+use crate::contract::params::Kinds;
 
-pub(crate) fn register(registry: Registry) -> Registry {
-    registry
-        .with_agent("random", "Plays a uniformly random legal move", random::configure)
-        .with_agent("greedy", "Plays the move of highest reward plus value", greedy::configure)
-        .with_agent("flat", "Rollouts from each move; the best mean wins", flat::configure)
-        .with_agent("mcts", "Monte Carlo tree search with chance nodes", mcts::configure)
-        .with_agent("expectimax", "Searches every move and spawn to a depth", expectimax::configure)
-        .with_agent("best", "The strongest play that needs no long preparation", best::configure)
-        .with_agent("optimal", "Plays perfectly on a solved small board", optimal::configure)
-}
-
-/// Spreads boards evenly over the slots of a hash table.
-#[inline]
-pub(crate) fn slot_of(key: u64, slots: usize) -> usize {
-    let hash = (key ^ key >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((u128::from(hash) * slots as u128) >> 64) as usize
+pub(crate) fn register(kinds: &mut Kinds) {
+    kinds.add("random", "Plays a uniformly random legal move", random::configure);
+    kinds.add("greedy", "Plays the move of highest reward plus value", greedy::configure);
+    kinds.add("flat", "Rollouts from each move; the best mean wins", flat::configure);
+    kinds.add("mcts", "Monte Carlo tree search with chance nodes", mcts::configure);
+    kinds.add("expectimax", "Searches every move and spawn to a depth", expectimax::configure);
+    kinds.add("best", "The strongest play that needs no long preparation", best::configure);
+    kinds.add("optimal", "Plays perfectly on a solved small board", optimal::configure);
+    mcts::register_rules(kinds);
 }

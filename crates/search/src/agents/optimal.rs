@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::solver::{Solution, check_solvable};
-use crate::{Agent, AgentError, AgentRecipe, Decision, Need, ParamError, Params, Turn};
+use crate::contract::agent::{Agent, Decision};
+use crate::contract::error::AgentError;
+use crate::contract::params::{ParamError, Params};
+use crate::contract::recipe::AgentRecipe;
+use crate::contract::setup::Need;
+use crate::contract::turn::Turn;
+use crate::values::solver::{Solution, check_solvable};
 
 pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> {
     let size = params.size();
@@ -11,7 +16,7 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
         .map_err(|cause| params.refuse("kind", format!("is `optimal`, but {cause}")))?;
     params.need(Need::Solution);
     Ok(AgentRecipe::new(move |setup| {
-        let solution = setup.solution.clone().filter(|solution| solution.size() == size);
+        let solution = Some(setup.get::<Solution>(&Need::Solution)?).filter(|it| it.size() == size);
         Ok(Optimal { solution: solution.ok_or(format!("the setup holds no solution of {size}"))? })
     }))
 }

@@ -2,7 +2,11 @@
 
 use rand::seq::IteratorRandom;
 
-use crate::{Agent, AgentError, AgentRecipe, Decision, ParamError, Params, Turn};
+use crate::contract::agent::{Agent, Decision};
+use crate::contract::error::AgentError;
+use crate::contract::params::{ParamError, Params};
+use crate::contract::recipe::AgentRecipe;
+use crate::contract::turn::Turn;
 
 pub(super) fn configure(_: &mut Params) -> Result<AgentRecipe, ParamError> {
     Ok(AgentRecipe::new(|_| Ok(Random)))

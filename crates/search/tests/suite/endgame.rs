@@ -150,7 +150,7 @@ fn games_for_a_512_succeed_as_often_as_predicted() {
 
 fn aided(spec: &str) -> Player {
     let mut setup = Setup::default();
-    setup.endgames.insert(TableSet::Tiny, TINY.clone());
+    setup.provide(Need::Endgame("tiny"), TINY.clone());
     player_with(&Registry::default(), spec, SIZE, &setup)
 }
 
@@ -186,7 +186,7 @@ fn the_tables_serve_beside_a_65536() {
     let game = Game::from_wide_board(SIZE, WideBoard::from_exponents(wide).unwrap(), 1, 0);
     let (mut player, expected) = (aided("random:endgame=tiny"), TINY.chances(board(CRAMPED)));
     assert_eq!(player.chances(&game), expected);
-    assert_eq!(player.choose_in(&game).unwrap().0.direction, expected.unwrap().best());
+    assert_eq!(player.choose(&game).unwrap().0.direction, expected.unwrap().best());
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn the_parameter_asks_for_its_tables_and_for_the_standard_board() {
     let configure =
         |size| Registry::default().configure(&"greedy:endgame=small".parse().unwrap(), size);
     let blueprint = configure(SIZE).unwrap();
-    assert_eq!(blueprint.needs(), [Need::Endgame(TableSet::Small)]);
+    assert_eq!(blueprint.needs(), [Need::Endgame("small")]);
     assert!(blueprint.player(&Setup::default()).is_err());
     assert!(configure(size("3x3")).err().unwrap().to_string().contains("4x4 only"));
 }

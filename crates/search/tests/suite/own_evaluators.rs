@@ -1,4 +1,4 @@
-//! Evaluators from outside the crate: failing, giving priors, stating preferences, and shared.
+//! Evaluators from outside the crate: failing, giving priors, stating their meaning, and shared.
 
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex};
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use engine::{Afterstate, Game, Move, Size};
 use search::*;
 
-use crate::{MIDGAME, board, play, player_with, size, visits};
+use crate::{MIDGAME, board, play, player_with, size, values, visits};
 
 const SEARCHERS: [&str; 4] =
     ["greedy:", "flat:", "mcts:budget.simulations=100,", "expectimax:budget.depth=2,"];
@@ -73,24 +73,37 @@ fn priors_steer_the_search_and_are_checked() {
 }
 
 #[test]
-fn preferences_set_the_defaults_of_the_kind_that_they_name() {
+fn values_are_read_from_what_a_lost_game_is_worth() {
     let registry = Registry::default().with_evaluator("own", "", |params| {
-        params.prefer("mcts", "backup=mean,expand=sideways,colour=red")?;
-        params.prefer("mcts:scaling=none", "exploration=7")?;
-        params.prefer("flat", "width=4")?;
-        Ok(EvaluatorRecipe::new(|_| Ok(Scripted(|_, _| Ok(())))))
+        let offset = params.number("offset", 0.0, -1e4..=1e4, "")? as f32;
+        let mut meaning = Meaning::default();
+        meaning.lost = params.number("lost", 0.0, -1e4..=1e4, "")? as f32;
+        Ok(EvaluatorRecipe::new(move |_| Ok(Offset(offset))).with_meaning(meaning))
     });
-    for (spec, path, expected) in [
-        ("mcts:", "backup", "mean"),
-        ("mcts:backup=max,", "backup", "max"),
-        ("mcts:", "exploration", "0.2"),
-        ("mcts:scaling=none,", "exploration", "7"),
-        ("expectimax:", "width", "2"),
-    ] {
-        let spec = format!("{spec}evaluator.kind=own").parse().unwrap();
-        let blueprint = registry.configure(&spec, Size::STANDARD).unwrap();
-        let parameter = blueprint.parameters().iter().find(|it| it.path == path).unwrap();
-        assert_eq!(parameter.value.as_ref().unwrap().to_string(), expected, "{spec}");
+    let player = |searcher: &str, settings: &str| {
+        let spec = format!("{searcher}evaluator.kind=own,{settings}");
+        player_with(&registry, &spec, size("3x3"), &Setup::default())
+    };
+    for searcher in SEARCHERS {
+        let mut shifted = player(searcher, "evaluator.offset=-2048,evaluator.lost=-2048");
+        shifted.start_game(1, 0).unwrap();
+        play(&mut player(searcher, ""), size("3x3"), 0, |board, decision| {
+            let (other, _) = shifted.choose(board).unwrap();
+            assert_eq!(other.direction, decision.direction, "{searcher}");
+            assert_eq!(values(&other), values(decision).map(|it| Some(it? - 2048.0)));
+        });
+        let opening = Game::new(size("3x3"), 1, 0);
+        let error = player(searcher, "evaluator.offset=-2048").choose(&opening).unwrap_err();
+        assert!(error.to_string().contains("Set the evaluator's `lost`"), "{error}");
+    }
+}
+
+struct Offset(f32);
+
+impl Evaluator for Offset {
+    fn evaluate(&mut self, batch: Batch<'_>, turn: &mut Turn) -> Result<(), Stopped> {
+        batch.fill(|after| self.0 + 100.0 * after.as_board().empty_count(turn.size()) as f32);
+        Ok(())
     }
 }
 
@@ -122,7 +135,8 @@ fn sharing(
     });
     let spec = format!("{spec}evaluator.kind=room").parse().unwrap();
     let blueprint = registry.configure(&spec, size("3x3")).unwrap();
-    assert_eq!(blueprint.games_in_flight(), 256);
+    assert_eq!(blueprint.games_in_flight(2), 256);
+    assert_eq!(blueprint.games_in_flight(128), 64, "their stacks must fit the system's mappings");
     ((0..players).map(|_| blueprint.player(&Setup::default()).unwrap()).collect(), calls)
 }
 
@@ -133,7 +147,7 @@ fn play_all(players: &mut [Player]) -> Vec<Result<Game, String>> {
         let mut game = Game::new(size("3x3"), 1, number);
         let mut outcome = seat.start_game(1, number);
         while outcome.is_ok() && !game.is_over() {
-            outcome = seat.choose_in(&game).map(|(it, _)| _ = game.play(it.direction));
+            outcome = seat.choose(&game).map(|(it, _)| _ = game.play(it.direction));
         }
         games.borrow_mut()[number as usize] = outcome.map(|()| game).map_err(|it| it.to_string());
     };

@@ -44,7 +44,7 @@ fn assert_mean(samples: &[f64], expected: f64) {
 fn score_plus_regret_is_the_optimal_score_for_any_agent() {
     for (of, random_score) in [("2x2", 19.656540), ("3x2", 61.168880)] {
         let (solution, mut setup) = (solution(of), Setup::default());
-        setup.solution = Some(solution.clone());
+        setup.provide(search::Need::Solution, solution.clone());
         for (spec, games) in
             [("random", 10_000), ("optimal", 3000), ("mcts:budget.simulations=40", 500)]
         {

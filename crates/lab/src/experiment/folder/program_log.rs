@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -24,7 +23,7 @@ enum State {
 /// A log that makes its file in `folder` when the first text comes, and then points to it.
 pub(super) fn in_folder(folder: &Path, watch: &Watch) -> Log {
     let path = folder.join(layout::PROGRAM_LOG);
-    let (state, watch) = (Mutex::new(State::Unopened), AssertUnwindSafe(watch.clone()));
+    let (state, watch) = (Mutex::new(State::Unopened), watch.clone());
     Log::new(move |source, text| {
         let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
         let warning = state.write(&path, source, text).unwrap_or_else(|cause| {
@@ -32,7 +31,7 @@ pub(super) fn in_folder(folder: &Path, watch: &Watch) -> Log {
             Some(format!("no more is written to {}: {cause}", path.display()))
         });
         drop(state);
-        warning.inspect(|warning| Watch::warn(&watch, warning));
+        warning.inspect(|warning| watch.warn(warning));
     })
 }
 

@@ -12,6 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use engine::{Backend, Size};
+use search::endgame::TableSet;
 use search::learning::Network;
 use search::{Need, NetworkSource, Setup};
 
@@ -51,17 +52,19 @@ impl Resources<'_> {
             _ => 1,
         });
         for need in needs {
+            let Self { size, threads, watch, .. } = *self;
             match need {
-                Need::Network(source) if !setup.networks.contains_key(source) => {
-                    setup.networks.insert(source.clone(), Arc::new(self.network(source)?));
+                _ if setup.meets(need) => {}
+                Need::Network(source) => {
+                    setup.provide(need.clone(), Arc::new(self.network(source)?));
                 }
-                Need::Solution if setup.solution.is_none() => {
-                    let solution = solutions::cached(self.size, self.threads, self.watch)?;
-                    setup.solution = Some(Arc::new(solution));
+                Need::Solution => {
+                    setup.provide(need.clone(), Arc::new(solutions::cached(size, threads, watch)?));
                 }
-                Need::Endgame(set) if !setup.endgames.contains_key(set) => {
-                    let tables = solutions::shared(*set, self.threads, self.watch)?;
-                    setup.endgames.insert(*set, tables);
+                Need::Endgame(name) => {
+                    for &set in TableSet::ALL.iter().filter(|set| set.name() == *name) {
+                        setup.provide(need.clone(), solutions::shared(set, threads, watch)?);
+                    }
                 }
                 _ => {}
             }

@@ -200,7 +200,7 @@ impl<'a> Collector<'a> {
             Moment::TileSum(sum) => sum.to_string(),
             Moment::BeforeLoss(moves) => format!("{moves} before a loss"),
         };
-        let mut networks = Vec::from_iter(self.setup.networks.values().map(|it| it.hash()));
+        let mut networks = Vec::from_iter(self.setup.networks().map(|(_, it)| it.hash()));
         networks.sort_unstable();
         let has_program = agent.blueprint.needs().contains(&Need::Program);
         let folder = self.plan.source.directory().canonicalize().ok().filter(|_| has_program);

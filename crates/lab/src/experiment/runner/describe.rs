@@ -44,7 +44,7 @@ pub(super) fn manifest(plan: &Plan, asked: &Plan, resumed: &Plan, machine: &Mach
 
 /// Adds what is known only once networks are trained, the board is solved and the book is built.
 pub(super) fn add_resources(manifest: &mut Manifest, setup: &Setup, book: Option<&Book>) {
-    for (source, network) in &setup.networks {
+    for (source, network) in setup.networks() {
         if let NetworkSource::File(name) | NetworkSource::Recipe(name) = source {
             let facts = manifest.networks.entry(name.clone()).or_default();
             facts.insert("hash".into(), network.hash().into());
@@ -53,7 +53,7 @@ pub(super) fn add_resources(manifest: &mut Manifest, setup: &Setup, book: Option
     manifest.book =
         book.map(|book| BookEntry { hash: book.hash(), positions: book.positions.len() as u64 });
     let plays_whole_games = book.is_none() && manifest.goal.is_none();
-    let solution = setup.solution.as_ref().filter(|_| plays_whole_games);
+    let solution = setup.solution().filter(|_| plays_whole_games);
     manifest.optimal_score = solution.map(|solution| solution.optimal_score());
 }
 

@@ -109,7 +109,7 @@ impl Tally {
         game: &mut Game,
         Conditions { plan, setup, .. }: Conditions,
     ) -> Result<(), AgentError> {
-        let (decision, work) = seat.choose_in(game)?;
+        let (decision, work) = seat.choose(&*game)?;
         self.move_times_ns.push(work.time.as_nanos() as u64);
         self.simulations += work.simulations;
         self.steps += work.steps;
@@ -123,7 +123,7 @@ impl Tally {
             self.tree_nodes += nodes;
             self.capped |= capped;
         }
-        if let Some(solution) = &setup.solution {
+        if let Some(solution) = setup.solution() {
             let regret = solution.regret(game.board(), decision.direction);
             let regret = regret.ok_or("the solution does not cover this board")?;
             self.regret += regret;
@@ -146,7 +146,7 @@ impl Tally {
             think_ns: self.move_times_ns.iter().sum(),
             tree: (self.trees > 0)
                 .then(|| TreeMeans { depth: mean(self.tree_depth), nodes: mean(self.tree_nodes) }),
-            regret: setup.solution.as_ref().map(|_| Regret {
+            regret: setup.solution().map(|_| Regret {
                 total: self.regret,
                 optimal_share: self.optimal_moves as f64 / game.moves() as f64,
             }),

@@ -65,8 +65,9 @@ impl Machine {
 
     /// A thread holds the large players of one agent at a time, so the largest agent decides.
     fn check_room(&self, plan: &Plan, available: u64) -> Result<()> {
+        let threads = self.threads();
         let players =
-            |variant: &Variant| (variant.blueprint.games_in_flight() * self.threads()) as u64;
+            |variant: &Variant| (variant.blueprint.games_in_flight(threads) * threads) as u64;
         let bytes =
             |variant: &Variant| variant.blueprint.memory_bytes().saturating_mul(players(variant));
         let Some(largest) = plan.variants.iter().max_by_key(|variant| bytes(variant)) else {

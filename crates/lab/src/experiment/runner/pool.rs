@@ -108,8 +108,9 @@ struct Worker<'w, 'j, Jobs> {
 impl<'j, Jobs: Iterator<Item = Job<'j>>> Worker<'_, 'j, Jobs> {
     fn work(self) {
         let (setup, mut players) = (self.pool.setup, Players::default());
+        let threads = self.pool.threads.current_num_threads();
         while !setup.cancel.load(Ordering::Relaxed) {
-            let Some((variant, games)) = lock(self.queue).next_group() else { break };
+            let Some((variant, games)) = lock(self.queue).next_group(threads) else { break };
             let count = games.len();
             let games = RefCell::new(games.into_iter());
             // Seats that play together stay filled, so that their evaluator's batches stay large.

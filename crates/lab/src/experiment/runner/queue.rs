@@ -20,14 +20,14 @@ impl<'a, Jobs: Iterator<Item = Job<'a>>> Queue<'a, Jobs> {
         Self { jobs, passed: BTreeMap::new() }
     }
 
-    /// The next agent, and as many of its games as it plays at once.
-    pub(super) fn next_group(&mut self) -> Option<(&'a Variant, Vec<u64>)> {
+    /// The next agent, and as many of its games as each of the `threads` plays at once.
+    pub(super) fn next_group(&mut self, threads: usize) -> Option<(&'a Variant, Vec<u64>)> {
         let waiting = self.passed.values_mut().filter(|jobs| !jobs.is_empty());
         let earliest = waiting.min_by_key(|jobs| jobs[0].1);
         let (variant, game) =
             earliest.and_then(VecDeque::pop_front).or_else(|| self.jobs.next())?;
         let games = iter::once(game).chain(iter::from_fn(|| self.next_of(variant)));
-        Some((variant, games.take(variant.blueprint.games_in_flight()).collect()))
+        Some((variant, games.take(variant.blueprint.games_in_flight(threads)).collect()))
     }
 
     pub(super) fn next_of(&mut self, variant: &Variant) -> Option<u64> {

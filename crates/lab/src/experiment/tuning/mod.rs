@@ -160,7 +160,7 @@ fn check_metric(plan: &Plan, metric: Metric) -> Result<()> {
 
 /// All that decides the value of a game, beside its agent and its number.
 fn identity(plan: &Plan, metric: Metric, book: Option<&Book>, setup: &Setup) -> String {
-    let mut networks = Vec::from_iter(setup.networks.iter().map(|(name, it)| (name, it.hash())));
+    let mut networks = Vec::from_iter(setup.networks().map(|(name, it)| (name, it.hash())));
     networks.sort();
     let game = (plan.seed, plan.size, plan.largest_tile, plan.goal, book.map(Book::hash));
     let tables = Vec::from_iter(plan.variants.iter().map(Variant::identity));

@@ -5,8 +5,13 @@ mod table;
 
 use engine::Slide;
 
-use crate::{Agent, AgentError, AgentRecipe, Budget, Decision, GameStart};
-use crate::{ParamError, Params, TreeStats, Turn};
+use crate::contract::agent::TreeStats;
+use crate::contract::agent::{Agent, Decision, GameStart};
+use crate::contract::budget::Budget;
+use crate::contract::error::AgentError;
+use crate::contract::params::{ParamError, Params};
+use crate::contract::recipe::AgentRecipe;
+use crate::contract::turn::Turn;
 use search::{Search, Settings};
 
 const MAX_DEPTH: u32 = 64;
@@ -63,10 +68,6 @@ impl Agent for Expectimax {
     fn start_game(&mut self, _: &GameStart) -> Result<(), AgentError> {
         self.search.forget();
         Ok(())
-    }
-
-    fn reading(&self) -> crate::Reading {
-        self.search.evaluator.reading()
     }
 
     fn choose(&mut self, turn: &mut Turn) -> Result<Decision, AgentError> {

@@ -3,10 +3,12 @@
 use engine::{Afterstate, Board, Fan, Symmetry};
 use fearless_simd::{Level, dispatch};
 
-use super::table::Table;
-use crate::glances::{Glances, rewarded, worths};
-use crate::lanes::{larger, largest};
-use crate::{Evaluator, Stopped, Turn};
+use super::table::Transpositions;
+use crate::agents::fan_values::{Glances, rewarded, worths};
+use crate::agents::four_moves::{larger, largest};
+use crate::contract::error::Stopped;
+use crate::contract::evaluator::Evaluator;
+use crate::contract::turn::Turn;
 
 /// Four moves for two tiles on each of 16 cells.
 const MOST_LEAVES: usize = 128;
@@ -24,8 +26,8 @@ pub(super) struct Settings {
 
 pub(super) struct Search {
     settings: Settings,
-    pub(super) evaluator: Box<dyn Evaluator>,
-    table: Table,
+    evaluator: Box<dyn Evaluator>,
+    table: Transpositions,
     /// That in which the table's values were found.
     orientation: Symmetry,
     /// How many nodes the cutoff has ended early. A value that rests on one is not stored.
@@ -41,7 +43,7 @@ impl Search {
         Self {
             settings,
             evaluator,
-            table: Table::new(settings.table_entries),
+            table: Transpositions::new(settings.table_entries),
             orientation: Symmetry::default(),
             cuts: 0,
             next_check: 0,
@@ -171,7 +173,7 @@ impl Search {
         let mut glances = Glances::from(0);
         let mut best = |points: [f32; 4]| {
             let values = glances.places(points).among(&self.values[..]);
-            larger(0.0, largest(worths(rewarded(points, turn.move_reward), values)))
+            larger(0.0, largest(worths(rewarded(points, &turn.meaning), values)))
         };
         let cells = self.fan.rewards().as_chunks::<2>().0;
         let total: f32 = cells.iter().map(|&[two, four]| 0.9 * best(two) + 0.1 * best(four)).sum();

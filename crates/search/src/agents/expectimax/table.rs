@@ -2,7 +2,7 @@
 
 use engine::Afterstate;
 
-use crate::agents::slot_of;
+use crate::agents::slots::slot_of;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -18,11 +18,11 @@ pub(super) fn bytes(entries: usize) -> u64 {
 }
 
 /// A newer entry replaces an older one. Entries last from move to move, but not from game to game.
-pub(super) struct Table {
+pub(super) struct Transpositions {
     entries: Vec<Entry>,
 }
 
-impl Table {
+impl Transpositions {
     pub(super) fn new(entries: usize) -> Self {
         Self { entries: vec![Entry::default(); entries] }
     }

@@ -41,7 +41,7 @@ fn bytes_of(network: &Network) -> Vec<u8> {
 
 fn player_of(network: &Arc<Network>, agent: &str) -> Player {
     let mut setup = Setup::default();
-    setup.networks.insert(NetworkSource::Recipe("n".into()), network.clone());
+    setup.provide(search::Need::Network(NetworkSource::Recipe("n".into())), network.clone());
     let spec = format!("{agent}evaluator.kind=ntuple,evaluator.network=n");
     player_with(&Registry::default(), &spec, Size::STANDARD, &setup)
 }
@@ -204,7 +204,7 @@ fn agents_read_a_network_as_its_file_says() {
     let worths = slides.map(|slide| f64::from(32.0 + network.value(slide.after)));
     let mut greedy = player_of(&network, "greedy:");
     greedy.start_game(1, 0).unwrap();
-    assert_eq!(greedy.unit(), Unit::Lifetime);
+    assert_eq!(greedy.meaning().unit, Unit::Lifetime);
     let (decision, _) = greedy.choose(late).unwrap();
     let values = decision.estimates.iter().flatten().map(|estimate| estimate.value);
     assert_eq!(values.collect::<Vec<_>>(), worths.collect::<Vec<_>>());

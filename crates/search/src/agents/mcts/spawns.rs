@@ -1,0 +1,127 @@
+//! What a rule sees of the spawns after a move.
+
+use engine::{Afterstate, Rng};
+
+use super::node::BoardNode;
+use crate::agents::four_moves::draw;
+
+/// The chances of a 2 and of a 4.
+const TILE_CHANCES: [f32; 2] = [0.9, 0.1];
+
+/// Every spawn on one afterstate: for each empty cell in order, the 2 and then the 4.
+pub struct Spawns<'a> {
+    pub(super) boards: &'a [BoardNode],
+    pub(super) after: Afterstate,
+    /// The mean of the evaluator's own samples of the afterstate, and their number.
+    pub(super) own_value: f32,
+    pub(super) own_samples: u32,
+    pub(super) step: u32,
+}
+
+/// One spawn, and what the search knows of the board that it gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// Its chance in the game.
+    pub probability: f32,
+    /// The simulations through it, including those under way.
+    pub visits: f32,
+    /// The board's value, once it has one.
+    pub value: Option<f32>,
+}
+
+impl Spawns<'_> {
+    /// The spawns, in order. There are at least two.
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Spawn> + Clone {
+        let share = self.cell_share();
+        self.boards.iter().enumerate().map(move |(index, board)| Spawn {
+            probability: share * TILE_CHANCES[index % 2],
+            visits: board.visits as f32,
+            value: Some(board.value).filter(|value| !value.is_nan()),
+        })
+    }
+
+    /// The board that they fall on.
+    pub fn afterstate(&self) -> Afterstate {
+        self.after
+    }
+
+    /// The visits that one evaluated leaf adds.
+    #[inline(always)]
+    pub fn step(&self) -> f32 {
+        self.step as f32
+    }
+
+    /// A spawn, drawn as the game draws it.
+    #[inline(always)]
+    pub fn drawn(&self, rng: &mut Rng) -> usize {
+        draw(self.iter().map(|spawn| spawn.probability), rng)
+    }
+
+    /// The spawn of highest probability over its visits plus a [step](Self::step), the first of
+    /// any that tie. Following it keeps the visits in proportion to the probabilities.
+    #[inline(always)]
+    pub fn most_overdue(&self) -> usize {
+        // With the index in the low bits, one minimum finds the least visited 2, and one the 4.
+        let mut least = [u64::MAX; 2];
+        for (cell, pair) in self.cells().iter().enumerate() {
+            let key = |tile: usize| u64::from(pair[tile].visits) << 8 | (2 * cell + tile) as u64;
+            least = [least[0].min(key(0)), least[1].min(key(1))];
+        }
+        let [two, four] = least.map(|key| (key >> 8) + u64::from(self.step));
+        (least[usize::from(9 * four < two)] & 0xFF) as usize
+    }
+
+    /// The mean of the values, weighted by visits. The evaluator's own samples of the afterstate
+    /// count as visits too.
+    #[inline(always)]
+    pub fn mean_by_visits(&self) -> Option<f32> {
+        let own = (self.own_samples > 0).then_some((self.own_samples as f32, self.own_value));
+        let known = self.iter().filter_map(|spawn| Some((spawn.visits, spawn.value?)));
+        let (total, weight) =
+            known.chain(own).fold((0.0, 0.0), |(total, weight), (visits, value)| {
+                (total + visits * value, weight + visits)
+            });
+        (weight > 0.0).then(|| total / weight)
+    }
+
+    /// The mean of the values, weighted by probability. The evaluator's own value of the
+    /// afterstate stands in for the spawns that have none.
+    #[inline(always)]
+    pub fn mean_by_probability(&self) -> Option<f32> {
+        let (mut totals, mut known) = ([0.0; 2], [0.0; 2]);
+        for pair in self.cells() {
+            for (tile, board) in pair.iter().enumerate() {
+                let is_known = !board.value.is_nan();
+                totals[tile] += if is_known { board.value } else { 0.0 };
+                known[tile] += if is_known { 1.0 } else { 0.0 };
+            }
+        }
+        let weighed = |[twos, fours]: [f32; 2]| TILE_CHANCES[0] * twos + TILE_CHANCES[1] * fours;
+        let (total, cells) = (weighed(totals), self.cells().len() as f32);
+        match self.own_samples {
+            0 => (known != [0.0; 2]).then(|| total / weighed(known)),
+            _ => Some((total + self.own_value * weighed(known.map(|count| cells - count))) / cells),
+        }
+    }
+
+    /// The same, where every spawn has a value.
+    #[inline(always)]
+    pub(super) fn exact_mean(&self) -> f32 {
+        let of_cell = |[two, four]: &[BoardNode; 2]| {
+            TILE_CHANCES[0] * two.value + TILE_CHANCES[1] * four.value
+        };
+        self.cells().iter().map(of_cell).sum::<f32>() * self.cell_share()
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> &[[BoardNode; 2]] {
+        self.boards.as_chunks().0
+    }
+
+    #[inline(always)]
+    fn cell_share(&self) -> f32 {
+        2.0 / f32::from(self.boards.len() as u8)
+    }
+}

@@ -1,0 +1,37 @@
+//! How much an agent may think about one move, and how much it did.
+
+use std::time::Duration;
+
+/// Limits on the work for one move. The first one reached ends the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Budget {
+    /// Rollouts or other leaf evaluations.
+    pub simulations: Option<u64>,
+    /// Simulated moves.
+    pub steps: Option<u64>,
+    /// Time on the wall clock.
+    pub time: Option<Duration>,
+}
+
+impl Budget {
+    /// No limit.
+    pub const UNLIMITED: Self = Self { simulations: None, steps: None, time: None };
+
+    /// A limit on simulations alone.
+    pub const fn simulations(count: u64) -> Self {
+        Self { simulations: Some(count), ..Self::UNLIMITED }
+    }
+}
+
+/// Work done on one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// Rollouts or other leaf evaluations.
+    pub simulations: u64,
+    /// Simulated moves.
+    pub steps: u64,
+    /// Time on the wall clock.
+    pub time: Duration,
+}

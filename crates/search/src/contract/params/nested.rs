@@ -1,0 +1,108 @@
+//! Parameters that are tables of their own, and those that name a registered kind.
+
+use super::duration::format_duration;
+use super::error::ParamError;
+use super::reader::{Kinds, Params};
+use super::value::Value;
+use crate::contract::budget::Budget;
+use crate::contract::recipe::EvaluatorRecipe;
+
+type Result<T> = std::result::Result<T, ParamError>;
+type Configure<R> = dyn Fn(&mut Params) -> Result<R> + Send + Sync;
+
+const MAX_COUNT: u64 = 1_000_000_000_000;
+/// An evaluator may be finished by another, but not without end.
+const MAX_NESTING: usize = 3;
+
+/// Something that can be asked for by name. What it is configured into, `R`, is its role.
+pub(crate) struct Kind<R> {
+    pub(crate) name: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) configure: Box<Configure<R>>,
+}
+
+impl Kinds {
+    /// Takes the place of any kind with the same name and role.
+    pub(crate) fn add<R: 'static>(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+        configure: impl Fn(&mut Params) -> Result<R> + Send + Sync + 'static,
+    ) {
+        self.0.retain(|kind| kind.downcast_ref::<Kind<R>>().is_none_or(|it| it.name != name));
+        self.0.push(Box::new(Kind { name, help, configure: Box::new(configure) }));
+    }
+
+    pub(crate) fn of<R: 'static>(&self) -> impl Iterator<Item = &Kind<R>> {
+        self.0.iter().filter_map(|kind| kind.downcast_ref())
+    }
+}
+
+impl<'a> Params<'a> {
+    /// The `budget` table, which [`Turn`](crate::Turn) then meters. `default` applies when no
+    /// limit is given. With several limits, the first one reached ends the search.
+    pub fn budget(&mut self, default: Budget) -> Result<Budget> {
+        let mut count = |name, help| self.optional_integer(name, 1..=MAX_COUNT, help);
+        let mut budget = Budget {
+            simulations: count("budget.simulations", "Rollouts or other leaf evaluations a move")?,
+            steps: count("budget.steps", "Simulated moves a move")?,
+            time: self.optional_duration("budget.time", "Thinking time a move")?,
+        };
+        if budget == Budget::UNLIMITED {
+            budget = default;
+            let integer = |count: u64| Value::Integer(count as i64);
+            self.revise("budget.simulations", default.simulations.map(integer));
+            self.revise("budget.steps", default.steps.map(integer));
+            self.revise("budget.time", default.time.map(format_duration).map(Value::Text));
+        }
+        self.demands.budget = budget;
+        Ok(budget)
+    }
+
+    /// The `evaluator` table: any registered evaluator, and by default the named kind. The agent's
+    /// boards, rewards and values then follow the evaluator's [`Meaning`](crate::Meaning).
+    pub fn evaluator(&mut self, default_kind: &str) -> Result<EvaluatorRecipe> {
+        let recipe = self.evaluator_in("evaluator", default_kind, "What values a position")?;
+        self.defaults.note("random", recipe.is_random());
+        Ok(self.demands.evaluator.insert(recipe).clone())
+    }
+
+    pub(crate) fn evaluator_in(
+        &mut self,
+        table: &str,
+        default_kind: &str,
+        help: &'static str,
+    ) -> Result<EvaluatorRecipe> {
+        if self.prefix.matches('.').count() >= MAX_NESTING {
+            return Err(self.refuse(table, "nests evaluators too deeply"));
+        }
+        let kind = self.kind(&format!("{table}.kind"), default_kind, help)?;
+        let outer = self.prefix.len();
+        self.prefix = self.path(&format!("{table}."));
+        let recipe = (kind.configure)(self);
+        self.prefix.truncate(outer);
+        match recipe {
+            Err(_) if self.is_listing => Ok(EvaluatorRecipe::unbuildable()),
+            recipe => recipe,
+        }
+    }
+
+    /// Declares the `games` of something that serves many games in one call.
+    pub(crate) fn games(&mut self) -> Result<()> {
+        let help = "Games that a thread plays at once, with their leaves gathered into one call";
+        let games = self.integer("games", 256, 1..=1024, help)?;
+        self.demands.games_in_flight = self.demands.games_in_flight.max(games as usize);
+        Ok(())
+    }
+
+    /// The registered kind that a parameter names, among those of one role.
+    pub(crate) fn kind<R: 'static>(
+        &mut self,
+        name: &str,
+        default: &str,
+        help: &'static str,
+    ) -> Result<&'a Kind<R>> {
+        let kinds = Vec::from_iter(self.kinds.of().map(|kind| (kind.name, kind)));
+        self.choice(name, default, &kinds, help)
+    }
+}

@@ -1,0 +1,97 @@
+//! Checked parameters, from which each worker builds its own agent or evaluator.
+
+use std::sync::Arc;
+
+use super::agent::Agent;
+use super::error::{AgentError, Stopped};
+use super::evaluator::{Batch, Evaluator};
+use super::meaning::Meaning;
+use super::setup::Setup;
+use super::turn::Turn;
+
+type Build<T> = Arc<dyn Fn(&Setup) -> Result<T, AgentError> + Send + Sync>;
+
+/// Builds an agent, once for each worker thread.
+pub struct AgentRecipe(pub(crate) Build<Box<dyn Agent>>);
+
+impl AgentRecipe {
+    /// Costly work, such as allocating or starting a process, belongs inside `build`.
+    pub fn new<A: Agent + 'static>(
+        build: impl Fn(&Setup) -> Result<A, AgentError> + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(move |setup| Ok(Box::new(build(setup)?))))
+    }
+}
+
+/// Builds an evaluator, once for each agent that uses it.
+#[derive(Clone)]
+pub struct EvaluatorRecipe {
+    build: Build<Box<dyn Evaluator>>,
+    meaning: Build<Meaning>,
+    is_random: bool,
+}
+
+impl EvaluatorRecipe {
+    /// An evaluator that gives the same value each time it is asked.
+    pub fn new<E: Evaluator + 'static>(
+        build: impl Fn(&Setup) -> Result<E, AgentError> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            build: Arc::new(move |setup| Ok(Box::new(build(setup)?))),
+            meaning: Arc::new(|_| Ok(Meaning::default())),
+            is_random: false,
+        }
+    }
+
+    /// Stands in for one that was refused, while parameters are only being listed.
+    pub(crate) fn unbuildable() -> Self {
+        Self::new(|_| Err::<FromLost, _>("this evaluator was refused".into()))
+    }
+
+    /// Marks the evaluator as random, so that agents sample it as they do rollouts.
+    #[must_use]
+    pub fn random(self) -> Self {
+        Self { is_random: true, ..self }
+    }
+
+    /// Says how its values are to be read. Any agent that takes the evaluator then reads them so.
+    #[must_use]
+    pub fn with_meaning(self, meaning: Meaning) -> Self {
+        self.with_meaning_from(move |_| Ok(meaning))
+    }
+
+    /// The same, where that depends on something that is loaded.
+    pub(crate) fn with_meaning_from(
+        self,
+        meaning: impl Fn(&Setup) -> Result<Meaning, AgentError> + Send + Sync + 'static,
+    ) -> Self {
+        Self { meaning: Arc::new(meaning), ..self }
+    }
+
+    /// Builds the evaluator. Its values then count from a lost game, which is 0 to every search.
+    pub fn build(&self, setup: &Setup) -> Result<Box<dyn Evaluator>, AgentError> {
+        let (evaluator, lost) = ((self.build)(setup)?, self.meaning(setup)?.lost);
+        Ok(if lost == 0.0 { evaluator } else { Box::new(FromLost { evaluator, lost }) })
+    }
+
+    pub(crate) fn meaning(&self, setup: &Setup) -> Result<Meaning, AgentError> {
+        (self.meaning)(setup)
+    }
+
+    pub(crate) fn is_random(&self) -> bool {
+        self.is_random
+    }
+}
+
+struct FromLost {
+    evaluator: Box<dyn Evaluator>,
+    lost: f32,
+}
+
+impl Evaluator for FromLost {
+    fn evaluate(&mut self, mut batch: Batch<'_>, turn: &mut Turn) -> Result<(), Stopped> {
+        let outcome = self.evaluator.evaluate(batch.reborrow(), turn);
+        batch.values.iter_mut().for_each(|value| *value -= self.lost);
+        outcome
+    }
+}

@@ -1,0 +1,131 @@
+//! What an agent sees when it is its move.
+
+use engine::{Board, Rng, Size, Slide, Slides, Symmetry, WideBoard};
+
+use super::batching::{Batched, Company};
+use super::budget::{Budget, Meter};
+use super::error::{AgentError, Stopped};
+use super::meaning::Meaning;
+
+/// The board, the budget and the agent's own generator. The game's spawn stream is out of reach.
+pub struct Turn<'a> {
+    pub(crate) board: Board,
+    pub(crate) size: Size,
+    pub(crate) rng: &'a mut Rng,
+    pub(crate) meter: &'a mut Meter,
+    pub(crate) is_analysis: bool,
+    pub(crate) true_board: WideBoard,
+    pub(crate) orientation: Symmetry,
+    pub(crate) meaning: Meaning,
+    /// See [`Turn::stop_after`].
+    pub(crate) salvaged: Option<usize>,
+    /// The other games of this thread, if it plays several at once.
+    pub(crate) company: Option<&'a Company<'a>>,
+}
+
+impl Turn<'_> {
+    /// The position to move in. At least one move is legal.
+    #[inline]
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// The game's real tiles. They differ from [`Turn::board`] when that is downgraded.
+    pub fn true_board(&self) -> WideBoard {
+        self.true_board
+    }
+
+    /// The symmetry that takes the large tiles of the game's first position to the top left. It is
+    /// the identity in a game from the opening. An evaluator that favours a corner should judge
+    /// boards as if they were turned by it.
+    #[inline]
+    pub fn orientation(&self) -> Symmetry {
+        self.orientation
+    }
+
+    /// What a slide adds to the value of its afterstate: its points, unless the evaluator's
+    /// [`Meaning`] says otherwise.
+    #[inline]
+    pub fn reward(&self, slide: Slide) -> f32 {
+        self.meaning.reward(slide.reward)
+    }
+
+    /// The size of the board.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The legal slides.
+    #[inline]
+    pub fn slides(&self) -> Slides {
+        self.board.slides(self.size)
+    }
+
+    /// The agent's generator, seeded for each game. Results repeat only if all draws come from it.
+    #[inline]
+    pub fn rng(&mut self) -> &mut Rng {
+        self.rng
+    }
+
+    /// The limits for this move.
+    pub fn budget(&self) -> Budget {
+        self.meter.budget
+    }
+
+    /// Whether the budget is used up, or the run is cancelled.
+    pub fn is_spent(&self) -> bool {
+        self.meter.progress() >= 1.0
+    }
+
+    /// Whether the run is cancelled. An agent that waits should ask this several times a second.
+    pub fn is_cancelled(&self) -> bool {
+        self.meter.is_cancelled()
+    }
+
+    /// For an evaluator that cannot go on: `return Err(turn.fail("why"))`. The search ends, and
+    /// asking for the move gives this error, whatever the agent makes of it.
+    pub fn fail(&mut self, cause: impl Into<AgentError>) -> Stopped {
+        self.meter.failure.get_or_insert_with(|| cause.into());
+        Stopped
+    }
+
+    /// Adds work to the meter. [`Turn::evaluate`] counts its own.
+    #[inline]
+    pub fn count(&mut self, simulations: u64, steps: u64) {
+        self.meter.simulations += simulations;
+        self.meter.steps += steps;
+    }
+
+    /// For an evaluator that is out of time, but has valued the first `count` of its batch.
+    pub(crate) fn stop_after(&mut self, count: usize) -> Stopped {
+        self.salvaged = Some(count);
+        Stopped
+    }
+
+    /// Asks a function that serves many games. The time that goes to the others is off the clock.
+    pub(crate) fn ask<Q: Clone + 'static, A: Clone + 'static>(
+        &mut self,
+        batched: &Batched<Q, A>,
+        questions: &[Q],
+        answers: &mut Vec<A>,
+    ) -> Result<(), Stopped> {
+        let outcome = batched.ask(self.company, questions, answers);
+        self.meter.excuse(self.company.map(Company::take_waited).unwrap_or_default());
+        outcome.map_err(|cause| self.fail(cause))
+    }
+
+    /// Does `work`, past the deadline if it is the first of the move: every legal move needs a value.
+    pub(crate) fn finishing_first<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.meter.is_unhurried = self.meter.simulations == 0;
+        let result = work(self);
+        (self.meter.is_unhurried, self.meter.has_looked) = (false, true);
+        result
+    }
+
+    /// The only legal move, unless someone wants to see its value.
+    pub(crate) fn forced_move(&self) -> Option<engine::Move> {
+        let mut legal = self.board.legal_moves(self.size);
+        if legal.len() == 1 && !self.is_analysis { legal.next() } else { None }
+    }
+}

@@ -1,0 +1,80 @@
+//! A checked agent, from which players are built.
+
+use engine::{Size, agent_rng};
+
+use super::common_settings::CommonSettings;
+use super::player::Player;
+use super::together::{MOST_STACKS, STACK_BYTES};
+use crate::contract::budget::{Budget, Meter};
+use crate::contract::error::AgentError;
+use crate::contract::meaning::Meaning;
+use crate::contract::params::{Demands, Parameter, Params};
+use crate::contract::recipe::AgentRecipe;
+use crate::contract::setup::{Need, Setup};
+
+/// A checked agent with all of its parameters settled. Share it, and build a [`Player`] a thread.
+pub struct Blueprint {
+    recipe: AgentRecipe,
+    size: Size,
+    parameters: Vec<Parameter>,
+    demands: Demands,
+    common: CommonSettings,
+}
+
+impl Blueprint {
+    pub(super) fn new(recipe: AgentRecipe, params: Params, common: CommonSettings) -> Self {
+        let (size, Params { declared: parameters, demands, .. }) = (params.size(), params);
+        Self { recipe, size, parameters, demands, common }
+    }
+
+    /// Every parameter, with the value that it took.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The limits for each move.
+    pub fn budget(&self) -> Budget {
+        self.demands.budget
+    }
+
+    /// What the [`Setup`] must hold.
+    pub fn needs(&self) -> &[Need] {
+        &self.demands.needs
+    }
+
+    /// About the most memory that one player takes, apart from what it [needs](Self::needs).
+    pub fn memory_bytes(&self) -> u64 {
+        let stack = if self.demands.games_in_flight > 1 { STACK_BYTES as u64 } else { 0 };
+        self.demands.memory_bytes.saturating_add(stack)
+    }
+
+    /// How many games each of so many threads should [play together](crate::play_together). It is
+    /// 1 unless one call can serve many games. The games are the same for any number.
+    pub fn games_in_flight(&self, threads: usize) -> usize {
+        self.demands.games_in_flight.min(MOST_STACKS / threads.max(1)).max(1)
+    }
+
+    /// How the values in its decisions are to be read.
+    pub fn meaning(&self, setup: &Setup) -> Result<Meaning, AgentError> {
+        let of_evaluator = self.demands.evaluator.as_ref().map(|it| it.meaning(setup));
+        let mut meaning = of_evaluator.transpose()?.unwrap_or_default();
+        // A formation depends on where merges end. A network must still see what it was trained on.
+        meaning.keeps_gap |= self.common.endgame.is_some() && meaning.downgrade.is_none();
+        meaning.downgrade = self.common.downgrade.or(meaning.downgrade);
+        Ok(meaning)
+    }
+
+    /// Builds the agent. Call [`Player::start_game`] before asking it for moves.
+    pub fn player(&self, setup: &Setup) -> Result<Player, AgentError> {
+        let tables = self.common.endgame.map(|set| setup.get(&Need::Endgame(set.name())));
+        Ok(Player {
+            agent: (self.recipe.0)(setup)?,
+            tables: tables.transpose()?,
+            size: self.size,
+            rng: agent_rng(0, 0),
+            meter: Meter::new(self.budget(), setup.cancel.clone()),
+            meaning: self.meaning(setup)?,
+            orientation: None,
+        })
+    }
+}

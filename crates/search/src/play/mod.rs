@@ -1,0 +1,9 @@
+//! From a name and parameters to a player, and many players on one thread.
+
+pub(crate) mod blueprint;
+mod common_settings;
+mod orientation;
+pub(crate) mod player;
+pub(crate) mod registry;
+pub(crate) mod signature;
+pub(crate) mod together;

@@ -1,0 +1,54 @@
+//! Values from a trained n-tuple network.
+
+use std::sync::Arc;
+
+use engine::Size;
+
+use crate::contract::error::Stopped;
+use crate::contract::evaluator::{Batch, Evaluator};
+use crate::contract::params::{ParamError, Params};
+use crate::contract::recipe::EvaluatorRecipe;
+use crate::contract::setup::Setup;
+use crate::contract::setup::{Need, NetworkSource};
+use crate::contract::turn::Turn;
+use crate::values::learning::{Lookups, Network};
+
+pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamError> {
+    let weights = params.text("weights", "A file written by `lab train`")?;
+    let recipe = params.text("network", "The name of a `[networks.NAME]` recipe")?;
+    let source = match (weights, recipe) {
+        (Some(file), None) => NetworkSource::File(file),
+        (None, Some(name)) => NetworkSource::Recipe(name),
+        (None, None) => {
+            params.defer(params.refuse("kind", "is `ntuple`: give `weights` or `network`"));
+            NetworkSource::File(String::new())
+        }
+        _ => return Err(params.refuse("network", "and `weights` both name a network: give one")),
+    };
+    if params.size() != Size::STANDARD {
+        let reason = format!("is `ntuple`, which knows 4x4 only, not {}", params.size());
+        return Err(params.refuse("kind", reason));
+    }
+    let need = Need::Network(source);
+    params.need(need.clone());
+    let network = move |setup: &Setup| setup.get::<Network>(&need);
+    let of_meaning = network.clone();
+    let recipe = EvaluatorRecipe::new(move |setup| {
+        Ok(NTuple { network: network(setup)?, lookups: Lookups::default() })
+    });
+    Ok(recipe.with_meaning_from(move |setup| Ok(of_meaning(setup)?.recipe().meaning())))
+}
+
+struct NTuple {
+    network: Arc<Network>,
+    lookups: Lookups,
+}
+
+impl Evaluator for NTuple {
+    fn evaluate(&mut self, batch: Batch<'_>, _: &mut Turn) -> Result<(), Stopped> {
+        self.network.evaluate(batch.afterstates, &mut self.lookups, batch.values);
+        // A network may predict less than nothing, which would make losing look better.
+        batch.values.iter_mut().for_each(|value| *value = value.max(0.0));
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Values from playing the game on with a fast policy.
+
+mod deadline;
+mod finish;
+mod objective;
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use engine::{Afterstate, Policy, Rollouts, Size, Symmetry};
+
+use crate::contract::error::Stopped;
+use crate::contract::evaluator::Order;
+use crate::contract::evaluator::{Batch, Evaluator};
+use crate::contract::meaning::{Meaning, Unit};
+use crate::contract::params::{ParamError, Params};
+use crate::contract::recipe::EvaluatorRecipe;
+use crate::contract::setup::Setup;
+use crate::contract::turn::Turn;
+use deadline::Deadline;
+use finish::Finish;
+use objective::Objective;
+
+/// A cut nearer than this hides most traps.
+const LEAST_DEPTH: u128 = 32;
+
+/// For a search that has read its budget, and is about to read its evaluator.
+///
+/// A guided game lasts hundreds of moves, one after another however many lanes there are. Under a
+/// short time budget a search would see few of them end, so they are cut after 60 moves for each
+/// 100 µs. A later cut scores no more there, and loses more games early.
+pub(crate) fn cut_if_hurried(params: &mut Params) {
+    let is_cut = ["evaluator.depth", "evaluator.finish.kind"].map(|name| params.given(name));
+    if let Some(time) = params.demands.budget.time.filter(|&it| it < Duration::from_millis(1))
+        && matches!(is_cut, [None, None])
+        && params.size() == Size::STANDARD
+    {
+        // The lanes play four moves between refills.
+        let depth = (time.as_micros() * 3 / 5).max(LEAST_DEPTH).next_multiple_of(4);
+        params.defaults.add("evaluator.policy=guided", format!("evaluator.depth={depth}"));
+        params.defaults.note("cut_for_time", true);
+    }
+}
+
+pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamError> {
+    let policies = [("uniform", Policy::Uniform), ("guided", Policy::Guided)];
+    let policy =
+        params.choice("policy", "uniform", &policies, "How a rollout chooses its moves")?;
+    let depth =
+        params.integer("depth", 0, 0..=100_000, "Moves until a rollout is cut; 0 is never")?;
+    let help = "What rollouts are worth; `safety` is the default of `mcts` on 4x4, without `depth`";
+    let objective = params.choice("objective", "score", Objective::NAMES, help)?;
+    let finish = match (NonZeroU32::new(depth), params.given("finish.kind")) {
+        (None, Some(_)) => return Err(params.refuse("finish.kind", "needs a `depth` to cut at")),
+        _ => {
+            params.evaluator_in("finish", "zero", "What values the place where a rollout is cut")?
+        }
+    };
+    params.only_if(depth > 0, "finish.kind", "a `depth` to cut at")?;
+    let is_finished = params.given("finish.kind").is_some();
+
+    let rollouts =
+        Rollouts::new(params.size()).with_policy(policy).with_depth(NonZeroU32::new(depth));
+    let of_meaning = finish.clone();
+    let meaning = move |setup: &Setup| {
+        Ok(Meaning::of(match (objective, of_meaning.meaning(setup)?.unit) {
+            (Objective::Score, Unit::Score) => Unit::Score,
+            (Objective::Survival, _) if !is_finished => Unit::Lifetime,
+            _ => Unit::Merit,
+        }))
+    };
+    let recipe = EvaluatorRecipe::new(move |setup| {
+        let rollouts = rollouts.clone().with_backend(setup.backend);
+        let finish = is_finished.then(|| finish.build(setup)).transpose()?.map(Finish::new);
+        let (deadline, turned) = (Deadline::default(), Vec::new());
+        Ok(RolloutEvaluator { rollouts, policy, objective, finish, deadline, turned })
+    });
+    Ok(recipe.random().with_meaning_from(meaning))
+}
+
+struct RolloutEvaluator {
+    rollouts: Rollouts,
+    policy: Policy,
+    objective: Objective,
+    finish: Option<Finish>,
+    deadline: Deadline,
+    turned: Vec<Afterstate>,
+}
+
+impl Evaluator for RolloutEvaluator {
+    fn evaluate(&mut self, batch: Batch<'_>, turn: &mut Turn) -> Result<(), Stopped> {
+        let Batch { afterstates, values, samples, upcoming, is_announced, .. } = batch;
+        if !is_announced {
+            self.rollouts.clear();
+            self.enqueue(Order { afterstates, samples }, turn);
+        }
+        self.enqueue(upcoming, turn);
+
+        let turn_back = self.orientation(turn).inverse();
+        let mut count = 0;
+        while count < values.len() && self.deadline.allows_another(turn.meter) {
+            let Some(games) = self.rollouts.finish_next(&mut || turn.meter.must_stop()) else {
+                self.deadline.overran(turn.meter);
+                break;
+            };
+            let score = games.iter().map(|game| u64::from(game.score)).sum();
+            let moves = games.iter().map(|game| u64::from(game.moves)).sum();
+            turn.count(0, moves);
+            values[count] = self.objective.value(score, moves, samples);
+            count += 1;
+            if let Some(finish) = &mut self.finish {
+                let cuts = games.iter().filter_map(|game| game.cut_at);
+                finish.note(count - 1, cuts.map(|cut| turn_back.afterstate(cut, turn.size)));
+                if finish.is_due(turn) {
+                    finish.add_to(values, samples, turn)?;
+                }
+            }
+        }
+        if let Some(finish) = &mut self.finish {
+            finish.add_to(values, samples, turn)?;
+        }
+        if count == values.len() { Ok(()) } else { Err(turn.stop_after(count)) }
+    }
+}
+
+impl RolloutEvaluator {
+    /// Guided play gathers the large tiles at the top, so boards are turned to have them there.
+    fn orientation(&self, turn: &Turn) -> Symmetry {
+        if self.policy == Policy::Uniform { Symmetry::IDENTITY } else { turn.orientation() }
+    }
+
+    fn enqueue(&mut self, Order { afterstates, samples }: Order<'_>, turn: &mut Turn) {
+        let orientation = self.orientation(turn);
+        self.turned.clear();
+        self.turned
+            .extend(afterstates.iter().map(|&after| orientation.afterstate(after, turn.size)));
+        self.rollouts.enqueue(&self.turned, samples, turn.rng);
+    }
+}
