@@ -86,7 +86,7 @@ class Results:
         name: str | None = None,
         columns: str | Sequence[str] = (),
         *,
-        format: Literal["table", "csv", "json", "markdown", "latex"] = "table",
+        format: Literal["brief", "table", "csv", "json", "markdown", "latex"] = "table",
     ) -> str:
         """The text of `lab compare --table NAME --columns ... --format ...`, or of every table."""
         return self._native.render(format, name, names(columns))

@@ -18,6 +18,24 @@ impl Comparison {
         self.contests.iter().flat_map(|contest| self.findings_of(contest)).collect()
     }
 
+    /// The findings, and then the notes.
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = String> {
+        self.findings().into_iter().chain(self.notes.clone())
+    }
+
+    /// The range of the agents' mean times, as a sentence.
+    pub(crate) fn time_taken(&self) -> Option<String> {
+        let times = || self.agents.iter().filter_map(|it| Some((it.ns_per_move?, &it.agent.table)));
+        let ends = [
+            times().min_by(|a, b| a.0.total_cmp(&b.0))?,
+            times().max_by(|a, b| a.0.total_cmp(&b.0))?,
+        ];
+        let [least, most] =
+            ends.map(|(time, table)| format!("{} for {table}", human::nanoseconds(time)));
+        let range = if least == most { least } else { format!("from {least} to {most}") };
+        Some(format!("A move took {range}."))
+    }
+
     /// Whom the agents are tested against, as in `uct at the same budget.time`.
     pub(crate) fn baselines(&self) -> String {
         let rival = |contest: &Contest, index: usize| {

@@ -18,7 +18,7 @@ pub(crate) struct Args {
     /// Result folders, or CSV files with a row for each game and a column of scores
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The agent that the others are tested against, or its table with --by [default: the first]
+    /// The agent that the others are tested against, or a table to meet at equal budgets [default: the first]
     #[arg(long, value_name = "AGENT")]
     baseline: Option<String>,
     /// Test each agent against the baseline table's variant with the same value of this parameter
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     /// How to print the comparison
     #[arg(long, default_value = "table", value_parser = choice(Format::ALL))]
     format: Format,
-    /// Print only this table: score, regret, success, tiles, time, effort, tests, by or by-tests.
+    /// Print only this table: results, score, regret, success, tiles, time, effort, tests, by or by-tests.
     /// In LaTeX it fits one column of a two-column page
     #[arg(long, value_name = "NAME")]
     table: Option<String>,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::error::Result;
+use crate::cli::arguments::choice;
 use crate::cli::console::print;
 use crate::cli::signals;
 use crate::library::{Format, Lab};
@@ -24,9 +25,13 @@ pub(crate) struct Args {
     /// Join shards that were played by different builds of lab
     #[arg(long)]
     allow_mixed_builds: bool,
+    /// How to print the results
+    #[arg(long, default_value = "brief", value_parser = choice(Format::ALL))]
+    format: Format,
 }
 
-pub(crate) fn run(Args { shards, out, fresh, allow_mixed_builds }: Args, lab: Lab) -> Result<()> {
+pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
+    let Args { shards, out, fresh, allow_mixed_builds, format } = args;
     signals::end_soon(&lab.watch)?;
-    print(lab.merge(&shards, &out, fresh, allow_mixed_builds)?.render(Format::Table))
+    print(lab.merge(&shards, &out, fresh, allow_mixed_builds)?.render(format))
 }

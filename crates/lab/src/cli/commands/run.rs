@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::error::Result;
-use crate::cli::arguments::{ExperimentArgs, MachineArgs};
+use crate::cli::arguments::{ExperimentArgs, MachineArgs, choice};
 use crate::cli::console::print;
 use crate::cli::signals;
 use crate::library::{Format, Lab, RunOptions, Shard};
@@ -35,15 +35,18 @@ pub(crate) struct Args {
     /// Delete the results in the folder, and start again
     #[arg(long)]
     fresh: bool,
+    /// How to print the results
+    #[arg(long, default_value = "brief", value_parser = choice(Format::ALL))]
+    format: Format,
 }
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let Args { experiment, out, machine, shard, only, dry_run, fresh } = args;
+    let Args { experiment, out, machine, shard, only, dry_run, fresh, format } = args;
     let (lab, options) = (machine.apply(lab), RunOptions { out, only, fresh, shard });
     let plan = lab.plan(&experiment.config()?)?;
     if dry_run {
         return print(lab.rehearse(&plan, &options)?);
     }
     signals::end_soon(&lab.watch)?;
-    print(lab.run(&plan, &options)?.render(Format::Table))
+    print(lab.run(&plan, &options)?.render(format))
 }

@@ -1,6 +1,6 @@
 //! Which tables a comparison has, and the text of their cells.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{HashMap, HashSet};
 
 use super::table::{Cell, Column, Table};
@@ -55,6 +55,36 @@ pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str
         tables[0].1.title += " (partial run)";
     }
     tables
+}
+
+/// Every agent's mean beside its test. Those that are tested against each other stand together.
+pub(super) fn results(comparison: &Comparison) -> Table {
+    let (metric, mut agents, mut games) = (comparison.metric, Vec::new(), HashMap::new());
+    for contest in &comparison.contests {
+        let first = agents.len();
+        agents.extend(contest.members.iter().map(|&index| &comparison.agents[index]));
+        let size = |each: &Summary| human::magnitude(each.agent.param(contest.param()?)?);
+        agents[first..].sort_by(|a, b| size(a).partial_cmp(&size(b)).unwrap_or(Ordering::Equal));
+        games.extend(agents[first..].iter().map(|agent| (agent.name(), &contest.game)));
+    }
+    if agents.len() > MANY_AGENTS {
+        agents = comparison.ranked(metric);
+    }
+    let columns: [Column; _] = [
+        ("played", &|agent| {
+            Some(Cell::words(games[agent.name()])).filter(|it| !it.text.is_empty())
+        }),
+        (metric.phrase(), &|agent| mean(agent, metric)),
+        ("difference", &|agent| Some(difference(agent.contrast?, metric))),
+        ("p", &p_value),
+        ("verdict", &verdict),
+    ];
+    let mut title = format!("{}, with 95% intervals", human::capitalised(metric.name()));
+    if agents.iter().any(|agent| agent.contrast.is_some()) {
+        title += &format!(", against {}", comparison.baselines());
+    }
+    title += if comparison.is_partial() { " (partial run)" } else { "" };
+    of_metric(metric, &title, &agents, &columns).expect("every agent has the metric")
 }
 
 /// A table of one metric, for the agents that have it. It begins with what their intervals count.

@@ -5,7 +5,6 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::content::{MANY_AGENTS, tables};
-use super::sentences;
 use super::table::{Cell, Table, blocks, on_two_lines};
 use crate::analysis::comparison::Comparison;
 use crate::base::text::escape;
@@ -35,7 +34,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
             )
         };
     }
-    text.extend(sentences(comparison).map(|sentence| escape::latex(&sentence) + "\n"));
+    text.extend(comparison.sentences().map(|sentence| escape::latex(&sentence) + "\n"));
     text
 }
 

@@ -1,13 +1,14 @@
 //! Tables in Markdown.
 
-use super::{Table, sentences, tables};
+use super::content::tables;
+use super::table::Table;
 use crate::analysis::comparison::Comparison;
 use crate::base::text::escape;
 
 pub(super) fn render(comparison: &Comparison) -> String {
     let item = |sentence: String| format!("- {}\n", escape::markdown(&sentence));
     let tables = tables(comparison).into_iter().map(|table| titled(&table) + "\n");
-    tables.chain(sentences(comparison).map(item)).collect()
+    tables.chain(comparison.sentences().map(item)).collect()
 }
 
 pub(super) fn titled(Table { title, header, rows }: &Table) -> String {

@@ -31,12 +31,15 @@ pub enum Format {
     Markdown,
     /// Tables in LaTeX.
     Latex,
+    /// What a run ends with: the findings, one table of results with its tests, and a line on time.
+    Brief,
 }
 
 impl Format {
     /// Each with its name, and a line of help.
-    pub(crate) const ALL: [(Self, &str, &str); 5] = [
-        (Self::Table, "table", "For a terminal 100 columns wide"),
+    pub(crate) const ALL: [(Self, &str, &str); 6] = [
+        (Self::Brief, "brief", "The findings, one table of results, and a line on time"),
+        (Self::Table, "table", "Every table, for a terminal 100 columns wide"),
         (Self::Csv, "csv", "A row for each agent, as in summary.csv"),
         (Self::Json, "json", "The same rows, with the findings and notes"),
         (Self::Markdown, "markdown", "Tables for a web page or a notebook"),
@@ -57,6 +60,7 @@ impl FromStr for Format {
 
 pub(crate) fn render(comparison: &Comparison, format: Format) -> String {
     match format {
+        Format::Brief => terminal::brief(comparison),
         Format::Table => terminal::render(comparison),
         Format::Csv => records::csv(comparison),
         Format::Json => records::json(comparison),
@@ -74,7 +78,7 @@ pub(crate) fn render_one(
     columns: &[String],
 ) -> Result<String> {
     let layout = match format {
-        Format::Table => terminal::titled,
+        Format::Brief | Format::Table => terminal::titled,
         Format::Markdown => markdown::titled,
         Format::Latex => latex::for_column,
         Format::Csv | Format::Json => {
@@ -83,8 +87,4 @@ pub(crate) fn render_one(
         }
     };
     Ok(layout(&pick::pick(comparison, table, columns)?))
-}
-
-fn sentences(comparison: &Comparison) -> impl Iterator<Item = String> {
-    comparison.findings().into_iter().chain(comparison.notes.iter().cloned())
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::content::{named, telling_tiles};
-use super::{Cell, Table};
+use super::content::{named, results, telling_tiles};
+use super::table::{Cell, Table};
 use crate::analysis::comparison::Comparison;
 use crate::base::error::{Error, Result};
 use crate::base::text::escape;
@@ -17,6 +17,7 @@ pub(super) fn pick(
 ) -> Result<Table> {
     let tiles = if columns.is_empty() { telling_tiles(comparison) } else { comparison.tiles() };
     let mut tables = named(comparison, &tiles);
+    tables.push(("results", results(comparison)));
     let name = name.unwrap_or(tables[0].0);
     let Some(place) = tables.iter().position(|table| table.0 == name) else {
         let names = Vec::from_iter(tables.iter().map(|table| table.0)).join(", ");

@@ -6,7 +6,7 @@ use comfy_table::CellAlignment::{Left, Right};
 use comfy_table::{LineStyle, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
-use super::content::{MANY_AGENTS, tables};
+use super::content::{MANY_AGENTS, results, tables};
 use super::table::{Table, blocks, on_two_lines};
 use crate::analysis::comparison::Comparison;
 use crate::base::text::{escape, human};
@@ -16,26 +16,34 @@ const GAP: u16 = 2;
 const LEAST_NAME_WIDTH: f64 = 20.0;
 const STYLE: TableStyle = TableStyle::new().header_separator(LineStyle::none().fill('─'));
 
+pub(super) fn brief(comparison: &Comparison) -> String {
+    let (findings, table) = (paragraphs(comparison.findings()), abridged(results(comparison)));
+    let more = "The report has the other tables, and so does `--format table`.".to_owned();
+    let time = comparison.time_taken().into_iter();
+    let remarks = paragraphs(time.chain(comparison.notes.clone()).chain([more]));
+    format!("{findings}\n{table}\n{remarks}")
+}
+
 pub(super) fn render(comparison: &Comparison) -> String {
-    let mut text = String::new();
-    for (index, mut table) in tables(comparison).into_iter().enumerate() {
-        // One table lists everyone. Were all to do so, a large sweep would fill screens.
-        let shown = if index == 0 { table.rows.len() } else { table.rows.len().min(MANY_AGENTS) };
-        let hidden = table.rows.split_off(shown).len() as u64;
-        text += &titled(&table);
-        if hidden > 0 {
-            text += &format!("and {} more, which the other formats list\n", human::count(hidden));
-        }
-        text.push('\n');
+    // One table lists everyone. Were all to do so, a large sweep would fill screens.
+    let layout = |(index, table)| if index == 0 { titled(&table) } else { abridged(table) };
+    let tables = tables(comparison).into_iter().enumerate().map(layout);
+    Vec::from_iter(tables.chain([paragraphs(comparison.sentences())])).join("\n")
+}
+
+fn abridged(mut table: Table) -> String {
+    match table.rows.split_off(table.rows.len().min(MANY_AGENTS)).len() as u64 {
+        0 => titled(&table),
+        more => format!(
+            "{}and {} more, which the other formats list\n",
+            titled(&table),
+            human::count(more)
+        ),
     }
-    for sentence in super::sentences(comparison) {
-        text += &(paragraph(&sentence) + "\n");
-    }
-    text
 }
 
 pub(super) fn titled(table: &Table) -> String {
-    format!("{}\n{}\n", paragraph(&table.title), layout(table))
+    format!("{}{}\n", paragraphs([table.title.clone()]), layout(table))
 }
 
 /// A table with too many columns is set in blocks, one below the other.
@@ -75,8 +83,8 @@ fn widths(table: &Table, header: &[String]) -> Vec<f64> {
     (0..header.len()).map(width).collect()
 }
 
-fn paragraph(text: &str) -> String {
-    wrap(&escape::terminal(text), WIDTH, &[' '])
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    texts.into_iter().map(|text| wrap(&escape::terminal(&text), WIDTH, &[' ']) + "\n").collect()
 }
 
 /// Starts an indented line after one of `breaks` wherever the next piece would pass `width`.

@@ -52,3 +52,21 @@ fn a_table_too_wide_is_set_in_blocks() {
     let latex = sandbox.succeed(&["compare", "g.csv", "--table", "by", "--format", "latex"]);
     assert_eq!([r"\begin{tabular*}", r"\pm"].map(|part| latex.matches(part).count()), [3, 24]);
 }
+
+#[test]
+fn a_run_of_twelve_variants_ends_with_one_table_at_equal_budgets() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "e.toml",
+        "games = 30\nsize = '3x2'\n[agents.mcts]\nkind = 'mcts'\nevaluator.kind = 'zero'\n\
+         sweep.selection = ['ucb1', 'puct', 'thompson']\nsweep.budget.simulations = [4, 8, 16, 32]",
+    );
+    let output = sandbox.command(&["run", "e.toml"]).output().unwrap();
+    let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    assert!(text.lines().count() <= 50, "{text}");
+    assert_eq!(text.lines().filter(|line| line.starts_with('─')).count(), 1);
+    for part in ["has the lowest mean regret", "at the same budget.simulations", "A move took"] {
+        assert_contains(&text, part);
+    }
+    assert_contains(&sandbox.succeed(&["run", "e.toml", "--format", "table"]), "Search effort");
+}
