@@ -46,7 +46,7 @@ impl Lab {
             let problem = "--figures draws games, and this is a learning curve";
             return Err(Error::input(problem).at(curve.display()));
         }
-        let compare = || Comparison::read(&games, reading, &self.watch);
+        let compare = || Comparison::read(&games, reading);
         let comparison = (!games.is_empty()).then(compare).transpose()?;
         let mut figures = Vec::new();
         if let Some(comparison) = &comparison {

@@ -41,7 +41,7 @@ impl Lab {
 
     /// Reads result folders or CSV files, and compares their agents as `lab compare` does.
     pub fn compare(&self, paths: &[impl AsRef<Path>], options: &Options) -> Result<Results> {
-        Ok(Results::new(Comparison::read(paths, options, &self.watch)?, &self.watch))
+        Ok(Results::new(Comparison::read(paths, options)?, &self.watch))
     }
 
     /// Writes every move that a folder holds as a row of CSV, and returns how many there were.

@@ -19,7 +19,7 @@ pub(crate) fn finish(
     specs: &[FigureSpec],
     watch: &Watch,
 ) -> Result<Comparison> {
-    let comparison = Comparison::read(&[folder.path()], &Options::default(), watch)?;
+    let comparison = Comparison::read(&[folder.path()], &Options::default())?;
     if !folder.has_derived_files() {
         let (figures, path) =
             (plots::with_custom(&comparison, specs, watch), folder.path().to_owned());

@@ -74,7 +74,7 @@ fn figure_tables() {
         "[figures.c]\ny = 'reach'\nagents = { uct = 'U' }\ncolors = { uct = '#0072b2' }",
     ];
     let games = [in_repository("crates/lab/tests/fixtures/analysis/run")];
-    let comparison = Comparison::read(&games, &Default::default(), &Default::default()).unwrap();
+    let comparison = Comparison::read(&games, &Default::default()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("figures.toml");
     let draw_all = || {
@@ -236,7 +236,7 @@ fn result_files() {
 }
 
 fn show(folder: &Path) -> Result<()> {
-    let comparison = Comparison::read(&[folder], &Default::default(), &Default::default())?;
+    let comparison = Comparison::read(&[folder], &Default::default())?;
     for format in [Format::Table, Format::Csv, Format::Latex] {
         assert!(!tables::render(&comparison, format).is_empty());
     }

@@ -11,7 +11,6 @@ use crate::base::text::human;
 const FEW_GAMES: u64 = 30;
 
 pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Vec<String> {
-    let count = |is: &dyn Fn(&Summary) -> bool| agents.iter().filter(|it| is(it)).count() as u64;
     let mut notes = Vec::from_iter(contests.iter().filter_map(|contest| untested(contest, agents)));
     if contests.len() > 1 {
         notes.push("Only agents that played the same game are tested against each other.".into());
@@ -28,13 +27,8 @@ pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Ve
              a tenth gets no verdict at equal time. Use an idle machine, or a longer budget."
         ));
     }
-    if count(&|agent| agent.agent.stop.is_some()) > 0 {
-        notes.push(
-            "The run could stop early, so intervals and tests allow for repeated looks. A \
-             difference uses only the games that both agents have, and one that ended its games \
-             tends to be overstated."
-                .into(),
-        );
+    if agents.iter().any(|each| each.agent.stop.is_some()) {
+        notes.push("A difference that ended its games early tends to be overstated.".into());
     }
     let is_few = |agent: &&Summary| match agent.unit {
         Unit::Position => agent.units(metric).count < FEW_GAMES,
@@ -43,13 +37,6 @@ pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Ve
     if let Some(agent) = agents.iter().find(is_few) {
         let unit = if agent.unit == Unit::Position { agent.unit } else { Unit::Game }.noun();
         notes.push(format!("With fewer than {FEW_GAMES} {unit}s, an interval is only a guide."));
-    }
-    if let paused @ 1.. = count(&Summary::has_long_pauses) {
-        notes.push(format!(
-            "For {}, a few long pauses, as on a busy machine, lift the mean time per move above \
-             its 99th percentile.",
-            human::counted(paused, "agent")
-        ));
     }
     notes
 }

@@ -1,6 +1,10 @@
 //! The comparison in plain sentences.
 
-use super::{Comparison, Contest, Contrast, Summary, Unit, Verdict, testing};
+use super::contest::Contest;
+use super::contrast::{Contrast, Verdict};
+use super::summary::Summary;
+use super::units::Unit;
+use super::{Comparison, testing};
 use crate::base::grouping::grouped;
 use crate::base::matching::Matching;
 use crate::base::metric::Metric;

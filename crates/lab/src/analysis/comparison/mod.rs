@@ -20,12 +20,11 @@ pub(crate) use summary::Summary;
 pub(crate) use units::Unit;
 
 use super::Options;
-use super::reading::{Agent, Games, Input, Measure, Reference, Results, games_played};
+use super::reading::{Agent, Games, Gathered, Input, Measure, Reference, games_played};
 use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
 use crate::base::metric::Metric;
-use crate::base::text::{escape, suggestion};
-use crate::base::watch::Watch;
+use crate::base::text::{escape, human};
 
 pub(crate) struct Comparison {
     pub(crate) inputs: Vec<Input>,
@@ -43,15 +42,10 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    /// Reads and compares the agents in `paths`, and warns of files that seem to have been altered.
-    pub(crate) fn read(
-        paths: &[impl AsRef<Path>],
-        options: &Options,
-        watch: &Watch,
-    ) -> Result<Self> {
-        let Results { inputs, mut agents, references, mut notes, warnings } =
-            Results::read(paths, options)?;
-        warnings.iter().for_each(|warning| watch.warn(warning));
+    /// Reads and compares the agents in `paths`.
+    pub(crate) fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self> {
+        let Gathered { inputs, mut agents, references, mut notes } =
+            Gathered::read(paths, options)?;
         ignore_constant_columns(&mut agents);
         let games = games_played(&agents);
         let summarise = |(agent, games)| Summary::new(agent, games);
@@ -124,13 +118,15 @@ fn check(options: &Options, agents: &[Summary], contests: &[Contest]) -> Result<
         || agents().flat_map(|agent| [agent.name.as_str(), &agent.table, &agent.origin.name]);
     if let Some(name) = options.baseline.as_deref().filter(|&name| names().all(|it| it != name)) {
         let problem = format!("--baseline: no agent is named {}", escape::quoted(name));
-        return Err(Error::input(problem).with_help(suggestion(name, names())));
+        return Err(Error::input(problem).with_help(human::suggestion(name, names())));
     }
     let is_matched = contests.iter().any(|contest| contest.matching.is_some());
     let Some(param) = options.swept().filter(|_| !is_matched) else { return Ok(()) };
     let help = match agents().any(|agent| agent.param(param).is_some()) {
         true => "two tables must sweep it; --baseline names the one to test against".into(),
-        false => suggestion(param, agents().flat_map(|agent| &agent.params).map(|it| &*it.0)),
+        false => {
+            human::suggestion(param, agents().flat_map(|agent| &agent.params).map(|it| &*it.0))
+        }
     };
     let problem = format!("--by: no two agents share a swept value of {}", escape::quoted(param));
     Err(Error::input(problem).with_help(help))

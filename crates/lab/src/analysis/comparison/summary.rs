@@ -124,12 +124,6 @@ impl Summary {
         self.agent.latency.as_ref().map(|latency| latency.quantile(level))
     }
 
-    /// Whether the slowest few moves decide the mean time.
-    pub(super) fn has_long_pauses(&self) -> bool {
-        // A histogram rounds, so a mean just above the percentile shows nothing.
-        self.ns_per_move.zip(self.latency_ns(0.99)).is_some_and(|(mean, p99)| mean > 1.1 * p99)
-    }
-
     /// The time that a move was allowed, in nanoseconds.
     pub(super) fn time_budget(&self) -> Option<f64> {
         let Agent { conditions, .. } = &self.agent;

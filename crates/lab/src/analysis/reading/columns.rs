@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use engine::WideBoard;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::sheet::{LARGEST_EXPONENT, Range, Sheet, column_name};
-use super::{Games, Measure};
+use super::measures::{Games, Measure};
+use super::sheet::{LARGEST_EXPONENT, Sheet, column_name};
 use crate::base::error::{Error, Result};
 use crate::base::text::{escape, human};
 
@@ -42,7 +42,7 @@ pub(super) struct Columns {
     pub(super) scores: Vec<usize>,
     /// Those that describe the agent, and so are the same in all of its rows.
     pub(super) settings: Vec<usize>,
-    optional: Vec<(Measure, usize, Range)>,
+    optional: Vec<(Measure, usize)>,
     /// Each optional column that cannot be read, with the first reason why.
     unusable: Vec<(Measure, Error)>,
     /// The first `max_tile` that can only be an exponent.
@@ -62,11 +62,11 @@ impl Columns {
         // Of the other columns, only those that tell rows apart can be true of several agents.
         let is_common =
             |measure| matches!(measure, Measure::Seed | Measure::Start | Measure::Number);
-        for &(measure, name, range) in
+        for &(measure, name, _) in
             Measure::COLUMNS[1..].iter().filter(|it| scores.len() == 1 || is_common(it.0))
         {
             match sheet.column(name) {
-                Ok(column) => optional.extend(column.map(|column| (measure, column, range))),
+                Ok(column) => optional.extend(column.map(|column| (measure, column))),
                 Err(error) => unusable.push((measure, error)),
             }
         }
@@ -89,21 +89,18 @@ impl Columns {
 
     /// Reads the optional cells of the sheet's row, as the game at `position`.
     pub(super) fn read(&mut self, sheet: &Sheet, games: &mut Games, position: usize) {
-        self.optional.retain(|&(measure, column, range)| {
-            match cell(sheet, measure, column, range) {
-                Ok(None) => true,
-                Ok(Some(value)) => {
-                    if measure == Measure::MaxTile && !is_tile(value) && self.exponent.is_none() {
-                        self.exponent =
-                            Some(sheet.cell_error(column, "is not a tile, such as 2048"));
-                    }
-                    games.set(position, measure, value);
-                    true
+        self.optional.retain(|&(measure, column)| match cell(sheet, measure, column) {
+            Ok(None) => true,
+            Ok(Some(value)) => {
+                if measure == Measure::MaxTile && !is_tile(value) && self.exponent.is_none() {
+                    self.exponent = Some(sheet.cell_error(column, "is not a tile, such as 2048"));
                 }
-                Err(error) => {
-                    self.unusable.push((measure, error));
-                    false
-                }
+                games.set(position, measure, value);
+                true
+            }
+            Err(error) => {
+                self.unusable.push((measure, error));
+                false
             }
         });
     }
@@ -131,7 +128,7 @@ impl Columns {
     }
 }
 
-fn cell(sheet: &Sheet, measure: Measure, column: usize, range: Range) -> Result<Option<f64>> {
+fn cell(sheet: &Sheet, measure: Measure, column: usize) -> Result<Option<f64>> {
     let Some(text) = sheet.optional_text(column) else { return Ok(None) };
     Ok(Some(match measure {
         Measure::Seed => seed_key(text.as_bytes()),
@@ -141,7 +138,7 @@ fn cell(sheet: &Sheet, measure: Measure, column: usize, range: Range) -> Result<
         },
         Measure::Success if text.eq_ignore_ascii_case("true") => 1.0,
         Measure::Success if text.eq_ignore_ascii_case("false") => 0.0,
-        _ => return sheet.number(column, range),
+        _ => return sheet.number(column),
     }))
 }
 

@@ -35,18 +35,17 @@ impl LearningCurve {
 
     fn read(path: &Path, name: String) -> Result<Self> {
         let mut sheet = Sheet::open(path, &SCHEMA)?;
-        let (episodes, games) =
-            (sheet.required_column("episodes")?, sheet.required_column("games")?);
-        let (mean, sd) = (sheet.required_column("mean_score")?, sheet.required_column("score_sd")?);
-        let mut blocks = Vec::new();
+        let (games, mut blocks) = (sheet.required_column("games")?, Vec::new());
         while sheet.advance()? {
-            let (count, sd) = match sheet.required_number(games, Range::Count)? as u64 {
+            let (count, sd) = match sheet.required_number(games)? as u64 {
                 0 => return Err(sheet.cell_error(games, "is not above 0")),
                 1 => (1, 0.0),
-                count => (count, sheet.required_number(sd, Range::NotNegative)?),
+                count => (count, sheet.value("score_sd")?),
             };
-            let scores = Moments::new(count, sheet.required_number(mean, Range::Any)?, sd);
-            blocks.push((sheet.required_number(episodes, Range::Count)?, scores));
+            blocks.push((
+                sheet.value("episodes")?,
+                Moments::new(count, sheet.value("mean_score")?, sd),
+            ));
         }
         if blocks.is_empty() {
             return Err(Error::input("the learning curve has no rows").at(path.display()));

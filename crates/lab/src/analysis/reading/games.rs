@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::agent::{Agent, Conditions, GameRow, Origin};
 use super::columns::Columns;
+use super::measures::{Games, Measure};
 use super::run_state::RunState;
 use super::sheet::{Range, Schema, Sheet, column_name};
-use super::{Agent, Conditions, GameRow, Games, Measure, Origin, trainings};
+use super::trainings;
 use crate::base::error::Result;
 use crate::base::text::{escape, human};
 
@@ -22,7 +24,6 @@ pub(super) struct GamesFile {
     pub(super) header: Vec<String>,
     /// What was made of its columns.
     pub(super) notes: Vec<String>,
-    pub(super) warning: Option<String>,
 }
 
 impl GamesFile {
@@ -39,7 +40,7 @@ impl GamesFile {
         let mut sheet = Sheet::open(path, &schema)?.unfinished(!run.is_complete());
         let (agents, notes) = read_rows(&mut sheet, run, nameless)?;
         let header = sheet.header().to_vec();
-        let mut file = Self { agents: Vec::new(), left_out: 0, header, notes, warning: None };
+        let mut file = Self { agents: Vec::new(), left_out: 0, header, notes };
         for AgentRows { mut agent, mut games, lines, .. } in agents {
             let mut order = game_order(&games, &lines, &agent, &sheet)?;
             if agent.partial {
@@ -58,7 +59,7 @@ impl GamesFile {
                 file.agents.push((agent, games));
             }
         }
-        file.warning = sheet.into_warning();
+        file.notes.extend(sheet.into_note());
         Ok(file)
     }
 }
@@ -84,7 +85,7 @@ fn read_rows(
         for ((column, heading), total) in
             scores.iter().zip(&mut totals).filter(|it| is_filled(it.0.0))
         {
-            let score = sheet.required_number(*column, Range::Any)?;
+            let score = sheet.required_number(*column)?;
             if is_foreign
                 && (score / *total - 1.0).abs() < 1e-9
                 && is_label_of_totals(sheet.text(0))
@@ -93,7 +94,7 @@ fn read_rows(
                 continue;
             }
             *total += score;
-            numbers.map(|column| sheet.required_number(column, Range::Count)).transpose()?;
+            numbers.map(|column| sheet.required_number(column)).transpose()?;
             let own_name = columns.agent.map(|column| sheet.required_text(column)).transpose()?;
             let mut name = Cow::from(own_name.unwrap_or(nameless));
             if scores.len() > 1 {
@@ -211,7 +212,7 @@ fn game_order(games: &Games, lines: &[u64], agent: &Agent, sheet: &Sheet) -> Res
     ids.sort_unstable();
     if let Some(&[(id, first), (_, again)]) = ids.array_windows().find(|[a, b]| a.0 == b.0) {
         let name = escape::quoted(&agent.name);
-        let problem = format!("game {} of {name} is already on line {}", id.number, lines[first]);
+        let problem = format!("game {} of {name} is already on line {}", id.0, lines[first]);
         let help = "give separate runs as separate files, or tell them apart by a `seed` column";
         return Err(sheet.error_at(lines[again], problem).with_help(help));
     }

@@ -1,133 +1,102 @@
 //! Gathering result folders and files into one set of agents, with what a reader must know of them.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::agent::Agent;
 use super::games::GamesFile;
-use super::latency::LatencyFile;
+use super::measures::{Games, Measure};
+use super::names::{self, Input};
+use super::references::{self, Reference};
 use super::run_state::RunState;
 use super::sheet::column_name;
-use super::{Agent, Games, Measure, Reference, columns, names, pool, references, trainings};
+use super::{columns, latency, pool, trainings};
 use crate::analysis::Options;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_steadily;
-use crate::base::text::{escape, human, suggestion};
+use crate::base::grouping::grouped;
+use crate::base::text::{escape, human};
 use crate::experiment::folder::layout;
 
 /// The rows of data that are left when a spreadsheet cuts a longer file.
 const SPREADSHEET_ROWS: usize = (1 << 20) - 1;
 
-/// A result folder or a file of games.
-pub(crate) struct Input {
-    /// As the user gave it.
-    pub(crate) path: PathBuf,
-    /// Short, and unique among the inputs.
-    pub(crate) label: String,
-    /// The result folder that it is, or whose `games.csv` it is.
-    pub(crate) folder: Option<PathBuf>,
-}
-
 #[derive(Default)]
-pub(crate) struct Results {
+pub(crate) struct Gathered {
     pub(crate) inputs: Vec<Input>,
     /// In the order of the inputs, then of their rows. Each has at least one game.
     pub(crate) agents: Vec<(Agent, Games)>,
     pub(crate) references: Vec<Reference>,
     /// Sentences that belong beside the figures, such as that a run is partial.
     pub(crate) notes: Vec<String>,
-    /// Doubts about how a file was saved.
-    pub(crate) warnings: Vec<String>,
 }
 
-impl Results {
+impl Gathered {
     /// Reads one or more result folders or files of games.
     pub(crate) fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self> {
-        let files: Vec<PathBuf> = paths.iter().map(|path| games_file(path.as_ref())).collect();
-        check_files(&files)?;
-        let (labels, renamings) = (names::labels(&files), columns::renamings(&options.columns)?);
-        let (mut inputs, mut headers) = (Vec::new(), HashSet::new());
-        for (file, nameless) in files.iter().zip(names::for_nameless(&files, options.pool)) {
+        let (inputs, renamings) = (Input::all(paths)?, columns::renamings(&options.columns)?);
+        let (mut all, mut headers, mut notes) = (Self::default(), HashSet::new(), Vec::new());
+        for (index, nameless) in names::for_nameless(&inputs, options.pool).iter().enumerate() {
+            let input = &inputs[index];
             // A run may begin or end while its files are read.
-            let manifest = folder_of(file).map(|folder| folder.join(layout::MANIFEST));
-            inputs.push(read_steadily(manifest.as_deref(), || {
-                let run = beside(file, layout::MANIFEST).map(|path| RunState::read(&path));
-                let run = run.transpose()?.unwrap_or_default();
-                let mut games = GamesFile::read(file, &run, &renamings, &nameless)?;
-                headers.extend(games.header.drain(..).map(|heading| column_name(&heading)));
-                Self::of_one(file, &run, games)
-            })?);
-        }
-        refuse_unused(&renamings, &headers)?;
-        let renamed = !options.pool && names::keep_apart(&mut inputs, &labels);
-
-        let mut all = Self { notes: joined_notes(&inputs, &labels), ..Self::default() };
-        for (index, (mut input, label)) in inputs.into_iter().zip(labels).enumerate() {
-            let (path, folder) = (paths[index].as_ref().into(), folder_of(&files[index]));
-            all.inputs.push(Input { path, label, folder: folder.map(Into::into) });
-            for (agent, games) in &mut input.agents {
+            let manifest = input.folder.as_ref().map(|folder| folder.join(layout::MANIFEST));
+            let file = read_steadily(manifest.as_deref(), || read(input, &renamings, nameless))?;
+            headers.extend(file.header.iter().map(|heading| column_name(heading)));
+            notes.extend(file.notes.into_iter().map(|note| (note, &input.label)));
+            for (mut agent, mut games) in file.agents {
                 agent.origin.input = index;
-                trainings::mark(agent, games);
+                trainings::mark(&agent, &mut games);
+                all.agents.push((agent, games));
             }
-            all.agents.extend(input.agents);
-            all.warnings.extend(input.warnings);
-            for reference in input.references {
-                if !all.references.contains(&reference) {
-                    all.references.push(reference);
-                }
+            if let Some(path) = input.beside(layout::REFERENCES) {
+                references::add(&path, &mut all.references)?;
             }
         }
-        if renamed {
-            all.notes.push("Agents of the same name in different inputs are kept apart.".into());
+        let is_unused = |theirs: &&String| !theirs.is_empty() && !headers.contains(*theirs);
+        if let Some(theirs) = renamings.iter().map(|pair| &pair.1).find(is_unused) {
+            let problem = format!("--column: no file has a column {}", escape::quoted(theirs));
+            return Err(Error::input(problem)
+                .with_help(human::suggestion(theirs, headers.iter().map(String::as_str))));
+        }
+        for (note, users) in grouped(notes, |it| it.0.clone()) {
+            let labels = human::abridged(users.iter().map(|it| it.1.clone()), 3).join(", ");
+            all.notes.push(if users.len() == inputs.len() {
+                note
+            } else {
+                format!("{labels}: {note}")
+            });
         }
         if options.pool {
-            pool::join(&mut all)?;
+            all.notes.push(pool::join(&mut all.agents, &inputs)?);
+        } else {
+            names::keep_apart(&mut all.agents, &inputs);
         }
-        Ok(all)
-    }
-
-    fn of_one(file: &Path, run: &RunState, games: GamesFile) -> Result<Self> {
-        if games.agents.is_empty() {
-            let problem = match run.is_complete() {
-                true => "the file holds no games",
-                false => "the run is partial, and no agent has finished its first game",
-            };
-            return Err(Error::input(problem).at(file.display()));
-        }
-        let mut results = Self {
-            notes: notes(&games, run),
-            agents: games.agents,
-            references: beside(file, layout::REFERENCES)
-                .map_or(Ok(vec![]), |at| references::read(&at))?,
-            warnings: games.warning.into_iter().collect(),
-            ..Self::default()
-        };
-        if let Some(path) = beside(file, layout::LATENCY).filter(|_| run.is_complete()) {
-            results.add_latency(LatencyFile::read(&path)?);
-        }
-        Ok(results)
-    }
-
-    fn add_latency(&mut self, mut file: LatencyFile) {
-        self.warnings.extend(file.warning);
-        let mut mismatched = 0;
-        for (agent, games) in &mut self.agents {
-            agent.latency = file.histograms.remove(&agent.name);
-            let timed = agent.latency.as_ref().map_or(0.0, |latency| latency.count);
-            let moves: f64 = games.values(Measure::Moves).sum();
-            mismatched += u64::from(!agent.partial && moves > 0.0 && moves != timed);
-        }
-        if mismatched > 0 {
-            self.notes.push(format!(
-                "For {}, latency.csv does not count the same moves as games.csv.",
-                human::counted(mismatched, "agent")
-            ));
-        }
+        Ok(Self { inputs, ..all })
     }
 }
 
-fn notes(file: &GamesFile, run: &RunState) -> Vec<String> {
+fn read(input: &Input, renamings: &[(String, String)], nameless: &str) -> Result<GamesFile> {
+    let run = input.beside(layout::MANIFEST).map(|path| RunState::read(&path));
+    let run = run.transpose()?.unwrap_or_default();
+    let mut file = GamesFile::read(&input.file, &run, renamings, nameless)?;
+    if file.agents.is_empty() {
+        let problem = match run.is_complete() {
+            true => "the file holds no games",
+            false => "the run is partial, and no agent has finished its first game",
+        };
+        return Err(Error::input(problem).at(input.file.display()));
+    }
+    file.notes.extend(missing_games(&file, &run));
+    if let Some(path) = input.beside(layout::LATENCY).filter(|_| run.is_complete()) {
+        file.notes.extend(latency::add(&path, &mut file.agents)?);
+    }
+    Ok(file)
+}
+
+/// Notes on the games and cells that are not there.
+fn missing_games(file: &GamesFile, run: &RunState) -> Vec<String> {
     let counts = || file.agents.iter().map(|(_, games)| games.count());
-    let mut notes = file.notes.clone();
+    let mut notes = Vec::new();
     let partial = file.agents.iter().filter(|(agent, _)| agent.partial).count() as u64;
     if !run.is_complete() {
         let plan = run.planned_games().map(|games| format!(" of {}", human::count(games)));
@@ -166,50 +135,4 @@ fn notes(file: &GamesFile, run: &RunState) -> Vec<String> {
         }
     }
     notes
-}
-
-/// Each note with its input's label, but only once if it holds for all of them.
-fn joined_notes(inputs: &[Results], labels: &[String]) -> Vec<String> {
-    let is_common = |note: &String| inputs.iter().all(|input| input.notes.contains(note));
-    let mut notes = inputs.first().map(|input| input.notes.clone()).unwrap_or_default();
-    notes.retain(is_common);
-    let labelled = inputs.iter().zip(labels).flat_map(|(input, label)| {
-        let own = input.notes.iter().filter(|note| !notes.contains(note));
-        own.map(move |note| format!("{label}: {note}"))
-    });
-    [notes.clone(), labelled.collect()].concat()
-}
-
-/// A `--column` that fits no file is probably misspelt.
-fn refuse_unused(renamings: &[(String, String)], headers: &HashSet<String>) -> Result<()> {
-    let is_unused = |theirs: &&String| !theirs.is_empty() && !headers.contains(*theirs);
-    let Some(theirs) = renamings.iter().map(|pair| &pair.1).find(is_unused) else { return Ok(()) };
-    Err(Error::input(format!("--column: no file has a column {}", escape::quoted(theirs)))
-        .with_help(suggestion(theirs, headers.iter().map(String::as_str))))
-}
-
-fn games_file(path: &Path) -> PathBuf {
-    if path.is_dir() { path.join(layout::GAMES) } else { path.into() }
-}
-
-/// The result folder, if `file` is the `games.csv` of one.
-pub(super) fn folder_of(file: &Path) -> Option<&Path> {
-    file.parent().filter(|_| file.ends_with(layout::GAMES))
-}
-
-/// The other files of a folder describe its `games.csv`, and no other file of games.
-fn beside(file: &Path, name: &str) -> Option<PathBuf> {
-    Some(folder_of(file)?.join(name)).filter(|path| path.exists())
-}
-
-fn check_files(files: &[PathBuf]) -> Result<()> {
-    if files.is_empty() {
-        return Err(Error::input("there is no result folder or file to read"));
-    }
-    let mut seen = HashSet::new();
-    let is_repeat = |file: &&PathBuf| file.canonicalize().is_ok_and(|real| !seen.insert(real));
-    match files.iter().find(is_repeat) {
-        Some(file) => Err(Error::input("this input is given twice").at(file.display())),
-        None => Ok(()),
-    }
 }

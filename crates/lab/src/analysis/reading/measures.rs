@@ -52,13 +52,6 @@ impl Measure {
     }
 }
 
-/// What tells a game from the agent's others.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct GameId {
-    pub(super) number: u64,
-    seed: u64,
-}
-
 /// One agent's games, by column, so that a column that is absent takes no memory.
 #[derive(Debug, Default)]
 pub(crate) struct Games {
@@ -109,9 +102,10 @@ impl Games {
         Some(amount / per).filter(|ratio| ratio.is_normal())
     }
 
-    pub(super) fn id(&self, game: usize) -> Option<GameId> {
-        let seed = self.get(game, Measure::Seed).unwrap_or(0.0) as u64;
-        Some(GameId { number: self.get(game, Measure::Number)? as u64, seed })
+    /// What tells a game from the agent's others: its number and its seed.
+    pub(super) fn id(&self, game: usize) -> Option<(u64, u64)> {
+        let seed = self.get(game, Measure::Seed).unwrap_or(0.0);
+        Some((self.get(game, Measure::Number)? as u64, seed as u64))
     }
 
     /// Games are filled in order.

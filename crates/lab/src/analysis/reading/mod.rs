@@ -15,9 +15,10 @@ mod same_game;
 mod sheet;
 mod trainings;
 
-pub(crate) use agent::{Agent, Conditions, GameRow, Origin};
+pub(crate) use agent::{Agent, GameRow};
 pub(crate) use curve::LearningCurve;
-pub(crate) use inputs::{Input, Results};
+pub(crate) use inputs::Gathered;
 pub(crate) use measures::{Games, Measure};
+pub(crate) use names::Input;
 pub(crate) use references::{Evidence, Reference};
 pub(crate) use same_game::games_played;

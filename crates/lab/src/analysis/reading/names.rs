@@ -1,10 +1,54 @@
-//! Short names for files, and for the agents in them.
+//! The inputs, and short names for them and for the agents in them.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{self, Path, PathBuf};
 
-use super::inputs::folder_of;
-use super::{Agent, Results};
+use super::agent::Agent;
+use super::measures::Games;
+use crate::base::error::{Error, Result};
+use crate::experiment::folder::layout;
+
+/// A result folder or a file of games.
+pub(crate) struct Input {
+    /// As the user gave it.
+    pub(crate) path: PathBuf,
+    /// Short, and unique among the inputs.
+    pub(crate) label: String,
+    /// The result folder that it is, or whose `games.csv` it is.
+    pub(crate) folder: Option<PathBuf>,
+    pub(super) file: PathBuf,
+}
+
+impl Input {
+    pub(super) fn all(paths: &[impl AsRef<Path>]) -> Result<Vec<Self>> {
+        let paths = || paths.iter().map(|path| path.as_ref().to_owned());
+        let files =
+            Vec::from_iter(paths().map(|it| if it.is_dir() { it.join(layout::GAMES) } else { it }));
+        let mut seen = HashSet::new();
+        let is_repeat = |file: &&PathBuf| file.canonicalize().is_ok_and(|real| !seen.insert(real));
+        if let Some(file) = files.iter().find(is_repeat) {
+            return Err(Error::input("this input is given twice").at(file.display()));
+        } else if files.is_empty() {
+            return Err(Error::input("name at least one result folder or CSV file"));
+        }
+        let input = |((path, label), file): (_, PathBuf)| Self {
+            path,
+            label,
+            folder: folder_of(&file).map(Into::into),
+            file,
+        };
+        Ok(paths().zip(labels(&files)).zip(files).map(input).collect())
+    }
+
+    /// The other files of a folder describe its `games.csv`, and no other file of games.
+    pub(super) fn beside(&self, name: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(name)).filter(|path| path.exists())
+    }
+}
+
+fn folder_of(file: &Path) -> Option<&Path> {
+    file.parent().filter(|_| file.ends_with(layout::GAMES))
+}
 
 /// A short name for each file: its own or its result folder's, or the path where those collide.
 pub(super) fn labels(files: &[impl AsRef<Path>]) -> Vec<String> {
@@ -13,10 +57,10 @@ pub(super) fn labels(files: &[impl AsRef<Path>]) -> Vec<String> {
 
 /// The agent's name for each file, should it have no `agent` column. With `pool`, files whose
 /// paths differ only in numbers get one name.
-pub(super) fn for_nameless(files: &[PathBuf], pool: bool) -> Vec<String> {
+pub(super) fn for_nameless(inputs: &[Input], pool: bool) -> Vec<String> {
     let folder_name = |file: &Path| Some(text(path::absolute(file).ok()?.parent()?.file_name()?));
-    let patterns = if pool { patterns(files) } else { files.to_vec() };
-    first_unique(&patterns, &[own_name, folder_name])
+    let files = Vec::from_iter(inputs.iter().map(|input| input.file.clone()));
+    first_unique(&if pool { patterns(&files) } else { files }, &[own_name, folder_name])
 }
 
 fn own_name(file: &Path) -> Option<String> {
@@ -66,31 +110,24 @@ fn patterns(files: &[PathBuf]) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Adds its input's label to each name that several inputs use. Returns whether there were any.
-pub(super) fn keep_apart(inputs: &mut [Results], labels: &[String]) -> bool {
+/// Adds its input's label to each name that several inputs use.
+pub(super) fn keep_apart(agents: &mut [(Agent, Games)], inputs: &[Input]) {
     let shared = |field: fn(&Agent) -> &String| {
-        let mut first_user = HashMap::new();
-        let mut shared = HashSet::new();
-        for (index, input) in inputs.iter().enumerate() {
-            let names = input.agents.iter().map(|(agent, _)| field(agent));
-            shared.extend(names.filter(|&name| *first_user.entry(name).or_insert(index) != index));
-        }
-        shared.into_iter().cloned().collect::<HashSet<_>>()
+        let mut first_users = HashMap::new();
+        let is_second = |it: &&Agent| {
+            *first_users.entry(field(it).clone()).or_insert(it.origin.input) != it.origin.input
+        };
+        HashSet::<_>::from_iter(agents.iter().map(|it| &it.0).filter(is_second).map(field).cloned())
     };
     let (names, tables) = (shared(|agent| &agent.name), shared(|agent| &agent.table));
-    let everyone = inputs.iter().flat_map(|input| &input.agents);
-    let mut taken: HashSet<_> = everyone.map(|(agent, _)| agent.name.clone()).collect();
-    for (input, label) in inputs.iter_mut().zip(labels) {
-        for (agent, _) in &mut input.agents {
-            if tables.contains(&agent.table) {
-                agent.table += &format!(" ({label})");
-            }
-            if names.contains(&agent.name) {
-                while !taken.insert(agent.name.clone()) {
-                    agent.name += &format!(" ({label})");
-                }
+    let mut taken = HashSet::<_>::from_iter(agents.iter().map(|(agent, _)| agent.name.clone()));
+    for (agent, _) in agents {
+        let label = format!(" ({})", inputs[agent.origin.input].label);
+        agent.table += if tables.contains(&agent.table) { &label } else { "" };
+        if names.contains(&agent.name) {
+            while !taken.insert(agent.name.clone()) {
+                agent.name += &label;
             }
         }
     }
-    !names.is_empty()
 }

@@ -3,36 +3,35 @@
 use std::collections::HashMap;
 use std::mem;
 
-use super::{Agent, Games, Input, Measure, Results, same_game, trainings};
+use super::agent::Agent;
+use super::measures::{Games, Measure};
+use super::names::Input;
+use super::{same_game, trainings};
 use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
 use crate::base::matching::is_budget;
 use crate::base::text::{escape, human};
 
-pub(super) fn join(results: &mut Results) -> Result<()> {
-    let parts = grouped(mem::take(&mut results.agents), |(agent, _)| agent.name.clone());
-    let pooled =
-        Vec::from_iter(parts.iter().map(|it| it.1.len() as u64).filter(|&count| count > 1));
-    results.notes.push(match pooled.len() as u64 {
-        0 => "No agent is in more than one input, so nothing is pooled.".into(),
-        agents => format!(
-            "The games of {} are pooled over {}.",
-            human::counted(agents, "agent"),
-            human::span(pooled, "input")
-        ),
-    });
-    for (_, parts) in parts {
-        check(&parts, &results.inputs)?;
-        results.agents.extend(parts.into_iter().reduce(joined));
+/// Returns a note on what was joined.
+pub(super) fn join(agents: &mut Vec<(Agent, Games)>, inputs: &[Input]) -> Result<String> {
+    let mut pooled = Vec::new();
+    for (_, parts) in grouped(mem::take(agents), |(agent, _)| agent.name.clone()) {
+        if parts.len() > 1 {
+            check(&parts, inputs)?;
+            pooled.push(parts.len() as u64);
+        }
+        agents.extend(parts.into_iter().reduce(joined));
     }
-    Ok(())
+    Ok(match (human::counted(pooled.len() as u64, "agent"), pooled.is_empty()) {
+        (_, true) => "No agent is in more than one input, so nothing is pooled.".into(),
+        (agents, _) => {
+            format!("The games of {agents} are pooled over {}.", human::span(pooled, "input"))
+        }
+    })
 }
 
 /// Refuses parts that are not one agent at one game, or that are the same games.
 fn check(parts: &[(Agent, Games)], inputs: &[Input]) -> Result<()> {
-    if parts.len() == 1 {
-        return Ok(());
-    }
     let refuse = |earlier: &Agent, agent: &Agent, problem: String, help| {
         let [first, second] = [earlier, agent].map(|it| inputs[it.origin.input].path.display());
         let name = escape::quoted(&agent.name);

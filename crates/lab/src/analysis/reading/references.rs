@@ -8,7 +8,12 @@ use crate::base::stats::Estimate;
 
 const SCHEMA: Schema = Schema::new(
     &["label", "source", "time_ns", "score"],
-    &[("time_ns", Range::Positive), ("score", Range::Any), ("ci95", Range::NotNegative)],
+    &[
+        ("time_ns", Range::Positive),
+        ("score", Range::Any),
+        ("ci95", Range::NotNegative),
+        ("games", Range::Label),
+    ],
 );
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,29 +34,25 @@ pub(crate) enum Evidence {
     Reported,
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Reference>> {
+/// Adds those of the file that are not among the `known` ones.
+pub(super) fn add(path: &Path, known: &mut Vec<Reference>) -> Result<()> {
     let mut sheet = Sheet::open(path, &SCHEMA)?;
-    let (label, source) = (sheet.required_column("label")?, sheet.required_column("source")?);
-    let (time, score) = (sheet.required_column("time_ns")?, sheet.required_column("score")?);
-    let (margin, games) = (sheet.column("ci95")?, sheet.column("games")?);
-    let mut references = Vec::new();
+    let (source, earlier) = (sheet.required_column("source")?, known.len());
     while sheet.advance()? {
-        let optional =
-            |column: Option<_>, range| column.map_or(Ok(None), |c| sheet.number(c, range));
-        references.push(Reference {
-            label: sheet.required_text(label)?.into(),
+        let reference = Reference {
+            label: sheet.required_text(sheet.required_column("label")?)?.into(),
             source: match sheet.text(source).to_lowercase().as_str() {
                 "measured" => Evidence::Measured,
                 "reported" => Evidence::Reported,
                 _ => return Err(sheet.cell_error(source, "is neither `measured` nor `reported`")),
             },
-            time_ns: sheet.required_number(time, Range::Positive)?,
-            score: Estimate {
-                value: sheet.required_number(score, Range::Any)?,
-                margin: optional(margin, Range::NotNegative)?,
-            },
-            games: optional(games, Range::Count)?.map(|games| games as u64),
-        });
+            time_ns: sheet.value("time_ns")?,
+            score: Estimate { value: sheet.value("score")?, margin: sheet.optional_value("ci95")? },
+            games: sheet.optional_value("games")?.map(|games| games as u64),
+        };
+        if !known[..earlier].contains(&reference) {
+            known.push(reference);
+        }
     }
-    Ok(references)
+    Ok(())
 }

@@ -1,7 +1,12 @@
 //! How wide an interval must be, given how often the data were looked at.
 
-use super::sequential::{FIRST_LOOK, GROWTH};
-use super::{ALPHA, normal_quantile};
+use statrs::distribution::{ContinuousCDF, Normal};
+
+/// The chance that an interval misses, and the p-value below which a difference is established.
+pub(crate) const ALPHA: f64 = 0.05;
+pub(super) const FIRST_LOOK: u64 = 16;
+/// The games grow by at least one part in this many between looks.
+pub(super) const GROWTH: u64 = 5;
 
 /// A random walk that is seen only in steps passes a boundary as if that were further away, by
 /// this many standard deviations of a step.
@@ -48,6 +53,10 @@ impl Confidence {
         let prior_games = if has_book { 150.0 } else { 25.0 };
         (games >= FIRST_LOOK).then(|| games as f64 / (games as f64 + prior_games))
     }
+}
+
+pub(super) fn normal_quantile(probability: f64) -> f64 {
+    Normal::standard().inverse_cdf(probability)
 }
 
 /// How much lower the boundary may be than one that is watched after every game.

@@ -1,7 +1,7 @@
 //! The difference between two means: its test, Holm's correction, and the sample it needs.
 
-use super::mean::Uncertainty;
-use super::{ALPHA, Confidence, Estimate, Moments, normal_quantile};
+use super::confidence::{ALPHA, Confidence, normal_quantile};
+use super::mean::{Estimate, Moments, Uncertainty};
 
 /// The chance that a sample of the suggested size establishes a real difference.
 const POWER: f64 = 0.8;

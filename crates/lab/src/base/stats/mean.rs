@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::Confidence;
+use super::confidence::Confidence;
 
 /// Beyond this many degrees of freedom, the quantiles of Student's t and the normal agree to five digits.
 const NORMAL_FREEDOM: f64 = 2e5;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Difference, Moments};
+use super::difference::Difference;
+use super::mean::Moments;
 
 /// A value, with the key of what it shares with others: a start position, or a training.
 pub(crate) type Keyed = (Option<u64>, f64);

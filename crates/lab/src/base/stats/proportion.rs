@@ -1,7 +1,7 @@
 //! Rates, and Wilson's interval around them.
 
-use super::mean::Uncertainty;
-use super::{Confidence, Moments};
+use super::confidence::Confidence;
+use super::mean::{Moments, Uncertainty};
 
 /// The share of trials that were hits.
 #[derive(Clone, Copy, Debug)]

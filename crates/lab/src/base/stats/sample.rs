@@ -1,6 +1,6 @@
 //! Statistics that depend on the order of the values.
 
-use super::Moments;
+use super::mean::Moments;
 
 /// One or more values, sorted.
 #[derive(Clone, Debug)]

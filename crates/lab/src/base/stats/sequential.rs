@@ -2,11 +2,8 @@
 
 use std::iter;
 
-use super::{Confidence, Keyed, Observations};
-
-pub(super) const FIRST_LOOK: u64 = 16;
-/// The games grow by at least one part in this many between looks.
-pub(super) const GROWTH: u64 = 5;
+use super::confidence::{ALPHA, Confidence, FIRST_LOOK, GROWTH};
+use super::observations::{Keyed, Observations};
 
 /// The numbers of games at which to look. Only the last depends on `most_games`.
 pub(crate) fn looks(most_games: u64) -> impl Iterator<Item = u64> {
@@ -37,6 +34,6 @@ pub(crate) fn is_settled(
     let has_book = baseline[0].0.is_some();
     let confidence = Confidence::Repeated { games: games as u64, has_book, comparisons };
     let difference = own.minus(&base).or_by_signs().with(confidence);
-    difference.p_value.is_some_and(|p| p * (comparisons.max(1) as f64) < super::ALPHA)
+    difference.p_value.is_some_and(|p| p * (comparisons.max(1) as f64) < ALPHA)
         || difference.is_within(margin, base.moments.mean)
 }

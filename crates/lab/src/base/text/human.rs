@@ -5,6 +5,7 @@ use std::time::Duration;
 use unit_prefix::NumberPrefix::{self, Prefixed, Standalone};
 use unit_prefix::Prefix;
 
+use super::escape;
 use crate::base::stats::{Estimate, Proportion};
 
 /// `1,234,567`.
@@ -34,6 +35,17 @@ pub(crate) fn abridged(items: impl IntoIterator<Item = String>, most: usize) -> 
         shown.push(format!("and {more} more"));
     }
     shown
+}
+
+/// Help for a name that is not among the `known` ones, of which there may be very many.
+pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let mut known = Vec::from_iter(known);
+    known.sort_by_cached_key(|&it| (!it.starts_with(name), strsim::levenshtein(it, name), it));
+    known.dedup();
+    match Vec::from_iter(known.iter().take(3).map(|name| escape::quoted(name))).join(" or ") {
+        none if none.is_empty() => "these files have none".into(),
+        closest => format!("did you mean {closest}?"),
+    }
 }
 
 /// A phrase as the start of a sentence.

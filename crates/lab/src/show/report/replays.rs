@@ -103,8 +103,7 @@ mod tests {
     #[test]
     fn without_room_for_all_the_weakest_agent_is_left_out() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-v1/finished");
-        let comparison =
-            Comparison::read(&[folder], &Default::default(), &Default::default()).unwrap();
+        let comparison = Comparison::read(&[folder], &Default::default()).unwrap();
         let sources = [Provenance::new(&comparison.inputs[0])];
         let part = |room, name| section(&comparison, &sources, Room(room)).get_attr(name).unwrap();
         let all = part(usize::MAX, "shown");

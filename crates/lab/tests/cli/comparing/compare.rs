@@ -156,12 +156,3 @@ fn a_large_sweep_fits_a_terminal() {
     assert_contains(&table, "and 180 more");
     assert_contains(&sandbox.succeed(&["compare", "g.csv", "--format", "latex"]), r"\endhead");
 }
-
-#[test]
-fn a_mean_time_that_one_pause_decides_is_pointed_out() {
-    let sandbox = Sandbox::new();
-    sandbox.write("run/games.csv", "agent,score\npaused,1\nsteady,2\n");
-    let times = "agent,value_ns,count\npaused,100,999\npaused,4000000,1\nsteady,100,1000\n";
-    sandbox.write("run/latency.csv", times);
-    assert_contains(&sandbox.succeed(&["compare", "run"]), "For 1 agent, a few long pauses");
-}

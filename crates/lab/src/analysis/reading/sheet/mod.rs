@@ -25,6 +25,8 @@ const MISSING: &[&str] = &["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan",
 pub(super) struct Sheet {
     path: PathBuf,
     dialect: Dialect,
+    /// What each column may hold.
+    ranges: Vec<Range>,
     reader: csv::Reader<Body>,
     row: csv::StringRecord,
     /// A row may leave out empty cells at its end, but none before this many.
@@ -46,8 +48,12 @@ impl Sheet {
         let mut head = Cursor::new(head);
         head.set_position(dialect.body_start as u64);
         let body = Body { text: head.chain(rest), ended: false };
+        let range = |name: &String| {
+            schema.numbers.iter().find(|it| it.0 == name).map_or(Range::Text, |it| it.1)
+        };
         Ok(Self {
             path: path.into(),
+            ranges: dialect.columns.iter().map(range).collect(),
             reader: dialect::records(body, dialect.delimiter),
             dialect,
             row: csv::StringRecord::new(),
@@ -118,10 +124,10 @@ impl Sheet {
         Some(self.text(column)).filter(|text| !MISSING.contains(text))
     }
 
-    pub(super) fn number(&self, column: usize, range: Range) -> Result<Option<f64>> {
+    pub(super) fn number(&self, column: usize) -> Result<Option<f64>> {
         let Some(cell) = self.optional_text(column) else { return Ok(None) };
         let parsed = self.dialect.decimal_mark.parse(cell);
-        let value = parsed.and_then(|value| Ok(range.check(value)?));
+        let value = parsed.and_then(|value| Ok(self.ranges[column].check(value)?));
         if cell.contains('E') && number::looks_rounded(cell) {
             self.rounding.get_or_init(|| {
                 let problem = "looks rounded by a spreadsheet, and so may others";
@@ -131,8 +137,17 @@ impl Sheet {
         value.map(Some).map_err(|problem| self.cell_error(column, problem))
     }
 
-    pub(super) fn required_number(&self, column: usize, range: Range) -> Result<f64> {
-        self.number(column, range)?.ok_or_else(|| self.empty(column))
+    pub(super) fn required_number(&self, column: usize) -> Result<f64> {
+        self.number(column)?.ok_or_else(|| self.empty(column))
+    }
+
+    /// The number in the column of this name.
+    pub(super) fn value(&self, name: &str) -> Result<f64> {
+        self.required_number(self.required_column(name)?)
+    }
+
+    pub(super) fn optional_value(&self, name: &str) -> Result<Option<f64>> {
+        self.column(name)?.map_or(Ok(None), |column| self.number(column))
     }
 
     /// A cell that may be a number or a word, spelled the same whichever program saved it.
@@ -145,8 +160,8 @@ impl Sheet {
         })
     }
 
-    /// A warning about the first number read that seems to have lost digits.
-    pub(super) fn into_warning(self) -> Option<String> {
+    /// A note on the first number read that seems to have lost digits.
+    pub(super) fn into_note(self) -> Option<String> {
         self.rounding.into_inner()
     }
 
