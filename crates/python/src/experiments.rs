@@ -140,6 +140,10 @@ impl Results {
         })
     }
 
+    fn check_unchanged(&self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| self.results.check_unchanged()).map_err(exception)
+    }
+
     fn export(&mut self, py: Python<'_>, file: PathBuf) -> PyResult<u64> {
         self.host.serve(py, || self.results.export(file))
     }

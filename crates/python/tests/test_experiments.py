@@ -53,6 +53,26 @@ def test_a_file_runs_into_its_own_folder_with_changes():
     assert len(lab2048.run(Path("mine.toml"), fresh=True).games) == 6
 
 
+def test_a_result_describes_its_own_games_whatever_is_played_into_its_folder_later():
+    Path("mine.toml").write_text(TOML)
+    before, twin = lab2048.run("mine.toml"), lab2048.run("mine.toml", "twin")
+    unread, pickled = lab2048.load(before.folder), pickle.dumps(before)
+    assert len(lab2048.run("mine.toml", games=5).games) == 10
+    assert np.array_equal(before.decisions.board, twin.decisions.board)
+
+    after = lab2048.run("mine.toml", seed=2, fresh=True)
+    assert before.games.score.equals(twin.games.score) and (after.games.seed == 2).all()
+    for use in (
+        lambda: unread.decisions,
+        lambda: lab2048.compare(before, twin),
+        lambda: pickle.loads(pickled),
+    ):
+        with pytest.raises(ValueError, match="have changed"):
+            use()
+    with pytest.warns(RuntimeWarning, match="no report"):
+        assert "mean-score" in lab2048.plot(before, out="old", formats="svg")
+
+
 def test_inputs_are_compared(recorded):
     Path("theirs.csv").write_text("r;l\n10;1\n30;2\n")
     assert lab2048.compare("theirs.csv", columns={"score": "r"}).summary["mean"].tolist() == [20]

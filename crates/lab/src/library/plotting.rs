@@ -72,7 +72,14 @@ impl Results {
     pub fn draw(&self, options: &PlotOptions) -> Result<Vec<PathBuf>> {
         let Self { comparison, watch } = self;
         let paths = Vec::from_iter(comparison.inputs.iter().map(|input| input.path.clone()));
-        options.save(options.figures_of(comparison, watch)?, Some(comparison), &paths, watch)
+        // The report shows what the folder holds, and the folder's own plots are of its new games.
+        let is_unchanged = self.check_unchanged().is_ok();
+        let figures = options.figures_of(comparison, watch)?;
+        let files = options.save(figures, is_unchanged.then_some(comparison), &paths, watch)?;
+        if !is_unchanged && options.figures.is_none() {
+            watch.warn("there is no report, because the files no longer hold just these games");
+        }
+        Ok(files)
     }
 }
 

@@ -1,17 +1,21 @@
 //! Games that have been read and compared.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::lab::Lab;
 use crate::analysis::Options;
 use crate::analysis::comparison::{Comparison, Summary};
+use crate::analysis::reading::Measure;
 use crate::base::error::{Error, Result};
 use crate::base::metric::Metric;
 use crate::base::watch::Watch;
-use crate::experiment::folder::export_moves;
+use crate::experiment::folder::{changed, export_moves};
 use crate::show::tables::{self, Format};
 
 /// The agents of one or more result folders or CSV files, each tested against a baseline.
+///
+/// It describes the games that it read, whatever is played into their folders later.
 pub struct Results {
     pub(super) comparison: Comparison,
     pub(super) watch: Watch,
@@ -46,7 +50,7 @@ impl Lab {
 
     /// Writes every move that a folder holds as a row of CSV, and returns how many there were.
     pub(crate) fn export(&self, folder: &Path, file: &Path) -> Result<u64> {
-        export_moves(folder, file, &self.watch)
+        export_moves(folder, file, None, &self.watch)
     }
 }
 
@@ -106,11 +110,40 @@ impl Results {
         }
     }
 
-    /// Writes every move as a row of CSV, as `lab export` does, and returns how many there were.
+    /// Writes every move of these games as a row of CSV, as `lab export` does, and returns how many
+    /// there were. The moves are read from the folder, so it is an error if those games are gone.
     pub fn export(&self, file: impl AsRef<Path>) -> Result<u64> {
         let lacking = || Error::input("moves can be exported only from a single result folder");
-        export_moves(self.folder().ok_or_else(lacking)?, file.as_ref(), &self.watch)
+        let own = Some(scores(&self.comparison));
+        export_moves(self.folder().ok_or_else(lacking)?, file.as_ref(), own, &self.watch)
     }
+
+    /// An error unless the files still hold just these games. A partial run may have gone on.
+    pub fn check_unchanged(&self) -> Result<()> {
+        let Comparison { inputs, options, .. } = &self.comparison;
+        let paths = Vec::from_iter(inputs.iter().map(|input| &input.path));
+        let now = scores(&Comparison::read(&paths, options)?);
+        let own = scores(&self.comparison);
+        let has_grown = now.len() > own.len() && !self.comparison.is_partial();
+        match has_grown || own.iter().any(|(game, score)| now.get(game) != Some(score)) {
+            true if paths.len() == 1 => Err(changed(paths[0])),
+            true => Err(changed("one of the inputs".as_ref())),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The score of each game, by its agent and by its number or else its place.
+fn scores(comparison: &Comparison) -> HashMap<(String, u64), f64> {
+    let mut scores = HashMap::new();
+    for agent in &comparison.agents {
+        let is_numbered = comparison.only_folder().is_some();
+        for (place, score) in agent.rows.values(Measure::Score).enumerate() {
+            let number = agent.rows.get(place, Measure::Number).filter(|_| is_numbered);
+            scores.insert((agent.name().to_owned(), number.unwrap_or(place as f64) as u64), score);
+        }
+    }
+    scores
 }
 
 impl AgentSummary {

@@ -61,27 +61,24 @@ def read_table(source: Path | io.BytesIO) -> "pd.DataFrame":
     return table
 
 
-def is_the_labs_own(path: Path) -> bool:
-    """Whether this is a result folder, or its `games.csv`, that no spreadsheet has saved again."""
-    file = _games_file(path)
-    if not file.with_name("manifest.json").is_file():
-        return False
-    with file.open("rb") as games:
-        return games.read(len(HEADER)) == HEADER
+def games_files(paths: list[Path]) -> dict[Path, bytes] | None:
+    """What each `games.csv` holds now, if all are in result folders and as the lab wrote them."""
+    files = {path: _games_file(path) for path in paths}
+    if not all(file.with_name("manifest.json").is_file() for file in files.values()):
+        return None
+    contents = {path: file.read_bytes() for path, file in files.items()}
+    return contents if all(it.startswith(HEADER) for it in contents.values()) else None
 
 
-def read_games(paths: list[Path]) -> "pd.DataFrame":
+def read_games(files: dict[Path, bytes], understood: "pd.DataFrame") -> "pd.DataFrame":
     import pandas as pd
 
-    tables = []
-    for path in paths:
-        content = _games_file(path).read_bytes()
-        if not _manifest(_games_file(path).parent)["complete"]:
-            # A run that is under way may be in the middle of a line.
-            content = content[: content.rfind(b"\n") + 1]
-        table = read_table(io.BytesIO(content))
-        tables.append(table.assign(input=str(path)) if len(paths) > 1 else table)
-    return pd.concat(tables, ignore_index=True)
+    tables = [read_table(io.BytesIO(_whole_lines(content))) for content in files.values()]
+    if len(files) > 1:
+        inputs = zip(tables, files, strict=True)
+        return pd.concat([it.assign(input=str(path)) for it, path in inputs], ignore_index=True)
+    # The file may hold games that the comparison leaves out.
+    return tables[0].merge(understood[["agent", "game"]].astype({"game": np.int64}))
 
 
 def understood_games(results: _native.Results) -> "pd.DataFrame":
@@ -91,7 +88,8 @@ def understood_games(results: _native.Results) -> "pd.DataFrame":
     return pd.concat(tables, ignore_index=True)
 
 
-def read_moves(export: Path, folder: Path) -> Decisions:
+def read_moves(export: Path, run: Path) -> Decisions:
+    size = json.loads(_games_file(run).with_name("manifest.json").read_bytes())["size"]
     moves = read_table(export)
     games = moves.groupby(["agent", "game"], sort=False)["reward"]
     values = moves.reindex(columns=[f"value_{name}" for name in MOVE_NAMES])
@@ -100,7 +98,7 @@ def read_moves(export: Path, folder: Path) -> Decisions:
         agent=moves["agent"].to_numpy(object, copy=True),
         game=moves["game"].to_numpy(np.int64, copy=True),
         move_number=moves["move_number"].to_numpy(np.int64, copy=True),
-        board=_native.parse_boards(moves["board"].tolist(), str(_manifest(folder)["size"])),
+        board=_native.parse_boards(moves["board"].tolist(), size),
         action=moves["move"].map(MOVE_NAMES.index).to_numpy(np.int64, copy=True),
         reward=moves["reward"].to_numpy(np.int64, copy=True),
         future_score=(games.transform("sum") - games.cumsum()).to_numpy(np.int64, copy=True),
@@ -113,5 +111,8 @@ def _games_file(path: Path) -> Path:
     return path / "games.csv" if path.is_dir() else path
 
 
-def _manifest(folder: Path) -> dict[str, object]:
-    return dict(json.loads((folder / "manifest.json").read_bytes()))
+def _whole_lines(content: bytes) -> bytes:
+    """A run that is under way may be in the middle of a line. An editor may leave one unended."""
+    header, _, _ = content.partition(b"\n")
+    ended, _, last = content.rpartition(b"\n")
+    return content if last.count(b",") >= header.count(b",") else ended

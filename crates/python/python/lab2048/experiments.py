@@ -90,11 +90,15 @@ def plot(
     columns: Mapping[str, str] | None = None,
 ) -> Plots:
     """Draws the agents of these inputs. It is short for `compare(...).plot(...)`."""
-    return compare(*inputs, pool=pool, columns=columns).plot(out, formats=formats, figures=figures)
+    results = inputs[0] if len(inputs) == 1 and not pool and not columns else None
+    if not isinstance(results, Results):
+        results = compare(*inputs, pool=pool, columns=columns)
+    return results.plot(out, formats=formats, figures=figures)
 
 
 def _paths(given: object) -> list[Path]:
     if isinstance(given, Results):
+        given._native.check_unchanged()
         return given.paths
     if isinstance(given, str | os.PathLike):
         return [Path(given).absolute()]

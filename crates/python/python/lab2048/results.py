@@ -36,11 +36,15 @@ class Reading:
 class Results:
     """What `run`, `load` and `compare` return. It prints as `lab compare` does.
 
-    `games` and `decisions` read the files when they are first asked for.
+    It describes the games that it read, whatever is played into their folders later. What needs
+    those files again, as `decisions` and `compare` do, raises `ValueError` once the games are gone.
     """
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, summary: str | None = None) -> None:
         self._reading, self._native = reading, reading.read()
+        if summary not in (None, self.table(format="csv")):
+            raise ValueError(f"the games of {reading.paths} have changed since they were pickled")
+        self._files = None if reading.columns else _tables.games_files(reading.paths)
         self.paths = reading.paths
         """The folders and files that were read."""
         self.folder = self._native.folder()
@@ -52,9 +56,8 @@ class Results:
 
         If an input is another program's file, it has `agent` and the numbers that the lab read.
         """
-        if self._reading.columns or not all(map(_tables.is_the_labs_own, self.paths)):
-            return _tables.understood_games(self._native)
-        return _tables.read_games(self.paths)
+        understood = _tables.understood_games(self._native)
+        return _tables.read_games(self._files, understood) if self._files else understood
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -64,12 +67,10 @@ class Results:
     @cached_property
     def decisions(self) -> _tables.Decisions:
         """Every move as arrays. Values and visits are there if `record = "decisions"` was set."""
-        if self.folder is None:
-            raise ValueError("moves can be read only from a single result folder")
         with tempfile.TemporaryDirectory() as scratch:
             export = Path(scratch, "moves.csv")
             self._native.export(export)
-            return _tables.read_moves(export, self.folder)
+            return _tables.read_moves(export, self.paths[0])
 
     @property
     def findings(self) -> list[str]:
@@ -113,4 +114,4 @@ class Results:
         return self.table().rstrip()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Results, (self._reading,)
+        return Results, (self._reading, self.table(format="csv"))

@@ -9,7 +9,7 @@ use engine::Move;
 
 use super::recordings::{RecordedGame, Step};
 use super::{Recordings, rows};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::files::{FileKind, check_replaceable, replace_with};
 use crate::base::watch::Watch;
 use crate::experiment::config::Record;
@@ -18,8 +18,14 @@ const COLUMNS: &str = "agent,game,move_number,board,move,reward";
 const EXPORT: FileKind =
     FileKind { name: "an export of moves", begins: |start| start.starts_with(COLUMNS) };
 
-/// Writes the moves of the run in `folder` to `out`, and returns how many there were.
-pub(crate) fn export_moves(folder: &Path, out: &Path, watch: &Watch) -> Result<u64> {
+/// Writes the moves of the run in `folder` to `out`, and returns how many there were. With `only`,
+/// it writes just those games, by agent and number, and each must still have that score.
+pub(crate) fn export_moves(
+    folder: &Path,
+    out: &Path,
+    mut only: Option<HashMap<(String, u64), f64>>,
+    watch: &Watch,
+) -> Result<u64> {
     check_replaceable(out, EXPORT, &[])?;
     let recordings = Recordings::open(folder)?;
     let manifest = recordings.manifest();
@@ -35,12 +41,27 @@ pub(crate) fn export_moves(folder: &Path, out: &Path, watch: &Watch) -> Result<u
         write_header(file, has_decisions)?;
         for game in recordings.games() {
             let game = watch.check().and(game).map_err(io::Error::other)?;
-            moves += write_game(file, &cells[game.agent()], &game, has_decisions)?;
+            let key = (game.agent().to_owned(), game.number());
+            let score = || game.steps().map(|step| f64::from(step.reward)).sum::<f64>();
+            if only.as_ref().is_none_or(|only| only.get(&key).is_some_and(|it| *it == score())) {
+                moves += write_game(file, &cells[game.agent()], &game, has_decisions)?;
+                only.as_mut().map(|only| only.remove(&key));
+            }
             counter.advance(1);
         }
-        Ok(())
+        match only {
+            Some(lacking) if !lacking.is_empty() => Err(io::Error::other(changed(folder))),
+            _ => Ok(()),
+        }
     })?;
     Ok(moves)
+}
+
+/// For games that were read from `path`, and that it no longer holds.
+pub(crate) fn changed(path: &Path) -> Error {
+    Error::input("its games have changed since these results were read")
+        .at(path.display())
+        .with_help("load it again, or give each run a folder of its own")
 }
 
 fn write_header(file: &mut impl Write, has_decisions: bool) -> io::Result<()> {

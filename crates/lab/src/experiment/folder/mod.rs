@@ -32,7 +32,7 @@ pub(crate) use agent_entry::AgentEntry;
 pub(crate) use bundle::Bundle;
 pub(crate) use claim::Folder;
 pub(crate) use environment::Environment;
-pub(crate) use export::export_moves;
+pub(crate) use export::{changed, export_moves};
 pub(crate) use finished::Finished;
 pub(crate) use game_set::GameSet;
 pub(crate) use manifest::{BookEntry, FORMAT_VERSION, Manifest, StopEntry, read_manifest_as};
