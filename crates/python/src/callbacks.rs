@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use engine::{Afterstate, LargestTile, Move, Rng, Size};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rand::Rng as _;
 use search::mcts::{Moves, Selection, Visit};
@@ -66,7 +66,7 @@ impl SharedEvaluator for Callback {
             let answer = evaluate.call1((afterstates.into_pyarray(evaluate.py()),))?;
             let (values, priors): (PyReadonlyArray1<f32>, Option<PyReadonlyArray1<f32>>) =
                 answer.extract()?;
-            Ok((values.as_array().to_vec(), priors.map(|priors| priors.as_array().to_vec())))
+            Ok((values.to_vec()?, priors.map(|priors| priors.to_vec()).transpose()?))
         })?;
         request.values.copy_from_slice(&values);
         priors.inspect(|priors| request.priors.copy_from_slice(priors));

@@ -1,5 +1,7 @@
 //! The games behind both environments.
 
+use std::mem;
+
 use engine::{Game, LargestTile, Move, Size, WideBoard};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -23,29 +25,41 @@ struct Rules {
     /// Empty for games from the opening.
     book: Vec<WideBoard>,
     ends_on_illegal: bool,
-    max_steps: u64,
+    /// An episode is truncated after so many actions, or so many illegal ones in a row.
+    limits: (u64, u64),
 }
 
 struct Slot {
     game: Game,
-    seed: u64,
-    number: u64,
-    start: Option<WideBoard>,
-    /// Every action so far. A pickle holds these, and the game is replayed from them.
-    actions: Vec<u8>,
     /// A bit for each legal move, as of the last [`Slot::find_legal`].
     legal: u8,
-    /// Whether an illegal action has ended it.
-    is_forfeited: bool,
+    state: State,
+}
+
+/// What a pickle holds of a slot. Its game is played again from this.
+#[derive(Clone, Default, FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct State {
+    /// The games to come are those of this seed, from `next` on, with numbers `stride` apart.
+    seed: u64,
+    next: u64,
+    stride: u64,
+    number: u64,
+    score: u64,
+    steps: u64,
+    illegal_in_a_row: u64,
+    /// The seed and the number of the spawn stream, the board it began on, and the moves since.
+    spawns: (u64, u64),
+    start: Option<u128>,
+    moves: Vec<u8>,
 }
 
 /// What Python sees of each game.
-#[derive(Clone)]
 struct View {
     boards: Vec<[u8; 16]>,
     masks: Vec<[i8; 4]>,
     scores: Vec<i64>,
-    numbers: Vec<u64>,
+    numbers: Vec<i64>,
 }
 
 /// What one step did to each game.
@@ -55,90 +69,99 @@ struct Step {
     truncated: Vec<bool>,
     illegal: Vec<bool>,
     view: View,
-    /// The view before the games that ended were replaced, if any were.
+    /// The last of each game that was replaced at once, if any was. The other rows are zero.
     last_view: Option<View>,
 }
 
-/// A slot's seed, its game's number, its start position and its actions.
-type Saved = (u64, u64, Option<u128>, Vec<u8>);
-
 /// The boards, their action masks, the scores and the games' numbers.
-type Arrays<'py> = (Grids<'py>, Matrix<'py, i8>, Vector<'py, i64>, Vector<'py, u64>);
+type Arrays<'py> = (Grids<'py>, Matrix<'py, i8>, Vector<'py, i64>, Vector<'py, i64>);
 
 /// The rewards, and which games are terminated, are truncated, and were given an illegal action.
 type Outcomes<'py> = (Vector<'py, f64>, Vector<'py, bool>, Vector<'py, bool>, Vector<'py, bool>);
 
 impl Rules {
-    fn start(&self, seed: u64, number: u64, board: Option<WideBoard>) -> Slot {
-        let of_book = || Some(self.book[number.checked_rem(self.book.len() as u64)? as usize]);
-        let start = board.or_else(of_book);
-        let game = match start {
+    fn restore(&self, state: State) -> Slot {
+        let (seed, number) = state.spawns;
+        let game = match state.start.and_then(WideBoard::from_bits) {
             Some(board) => Game::from_wide_board(self.size, board, seed, number),
             None => Game::new(self.size, seed, number),
         };
-        let game = game.with_largest_tile(self.largest);
-        let actions = Vec::new();
-        let mut slot = Slot { game, seed, number, start, actions, legal: 0, is_forfeited: false };
+        let mut slot = Slot { game: game.with_largest_tile(self.largest), legal: 0, state };
+        for &action in &slot.state.moves {
+            _ = slot.game.play(Move::ALL[usize::from(action & 3)]);
+        }
         slot.find_legal();
         slot
     }
 
-    fn restart(&self, slot: &mut Slot, stride: u64) {
-        let mut actions = std::mem::take(&mut slot.actions);
-        actions.clear();
-        *slot = Slot { actions, ..self.start(slot.seed, slot.number.wrapping_add(stride), None) };
-    }
-
-    /// Returns the reward, or `None` if the action is illegal.
-    #[inline(always)]
-    fn act(&self, slot: &mut Slot, action: u8) -> Option<u32> {
-        slot.actions.push(action);
-        let reward = slot.game.play(Move::ALL[usize::from(action & 3)]).ok();
-        slot.is_forfeited = reward.is_none() && self.ends_on_illegal;
-        reward
+    /// Starts the slot's next game.
+    fn restart(&self, slot: &mut Slot, board: Option<WideBoard>) {
+        let State { seed, next: number, stride, mut moves, .. } = mem::take(&mut slot.state);
+        moves.clear();
+        let of_book = || Some(self.book[number.checked_rem(self.book.len() as u64)? as usize]);
+        let (start, spawns) = (board.or_else(of_book).map(WideBoard::bits), (seed, number));
+        let next = number.wrapping_add(stride);
+        let state = State { seed, next, stride, number, spawns, start, moves, ..State::default() };
+        *slot = self.restore(state);
     }
 
     /// Two short loops are faster than one long one, since the processor overlaps their rounds.
-    fn step(
-        &self,
-        slots: &mut [Slot],
-        actions: &[i64],
-        stride: Option<u64>,
-        at_once: bool,
-    ) -> Step {
+    fn step(&self, slots: &mut [Slot], actions: &[i64], restarts: bool, at_once: bool) -> Step {
         let count = slots.len();
         let (mut rewards, mut illegal) = (vec![0.0; count], vec![false; count]);
         for (index, (slot, &action)) in slots.iter_mut().zip(actions).enumerate() {
             if !self.has_ended(slot) {
-                let reward = self.act(slot, action as u8);
+                let reward = slot.act(action as u8);
                 (rewards[index], illegal[index]) = (reward.unwrap_or(0).into(), reward.is_none());
-            } else if let Some(stride) = stride {
-                self.restart(slot, stride);
+            } else if restarts {
+                self.restart(slot, None);
             }
         }
         let (mut terminated, mut truncated) = (vec![false; count], vec![false; count]);
         let (mut view, mut last_view) = (View::blank(count), None);
         for (index, slot) in slots.iter_mut().enumerate() {
             slot.find_legal();
-            (terminated[index], truncated[index]) = (slot.is_terminated(), self.is_truncated(slot));
-            view.show(index, slot);
-        }
-        if let Some(stride) = stride.filter(|_| at_once) {
-            for index in (0..count).filter(|&index| terminated[index] | truncated[index]) {
-                last_view.get_or_insert_with(|| view.clone());
-                self.restart(&mut slots[index], stride);
-                view.show(index, &slots[index]);
+            terminated[index] = self.is_terminated(slot);
+            truncated[index] = self.is_truncated(slot);
+            if at_once && terminated[index] | truncated[index] {
+                last_view.get_or_insert_with(|| View::blank(count)).show(index, slot);
+                self.restart(slot, None);
             }
+            view.show(index, slot);
         }
         Step { rewards, terminated, truncated, illegal, view, last_view }
     }
 
+    fn check(&self, slots: &[Slot], actions: &[i64], refuses_illegal: bool) -> PyResult<()> {
+        if !refuses_illegal && actions.iter().fold(0, |all, action| all | action) >> 2 == 0 {
+            return Ok(());
+        }
+        for (index, (slot, &action)) in slots.iter().zip(actions).enumerate() {
+            let fault = match action {
+                _ if self.has_ended(slot) => continue,
+                0..4 if refuses_illegal && slot.legal >> action & 1 == 0 => {
+                    let board = slot.game.true_board().grid(self.size);
+                    format!("{} is not a legal move on\n{board}", Move::ALL[action as usize])
+                }
+                0..4 => continue,
+                _ => format!("{action} is not an action: use 0 up, 1 right, 2 down or 3 left"),
+            };
+            let is_alone = slots.len() == 1;
+            return Err(refusal(if is_alone { fault } else { format!("board {index}: {fault}") }));
+        }
+        Ok(())
+    }
+
+    fn is_terminated(&self, slot: &Slot) -> bool {
+        slot.legal == 0 || (self.ends_on_illegal && slot.state.illegal_in_a_row > 0)
+    }
+
     fn is_truncated(&self, slot: &Slot) -> bool {
-        slot.actions.len() as u64 >= self.max_steps
+        slot.state.steps >= self.limits.0 || slot.state.illegal_in_a_row >= self.limits.1
     }
 
     fn has_ended(&self, slot: &Slot) -> bool {
-        slot.is_terminated() || self.is_truncated(slot)
+        self.is_terminated(slot) || self.is_truncated(slot)
     }
 }
 
@@ -148,8 +171,15 @@ impl Slot {
         self.legal = self.game.board().legal_mask(self.game.size());
     }
 
-    fn is_terminated(&self) -> bool {
-        self.legal == 0 || self.is_forfeited
+    /// Returns the reward, or `None` if the action is illegal.
+    #[inline(always)]
+    fn act(&mut self, action: u8) -> Option<u32> {
+        let (reward, state) = (self.game.play(Move::ALL[usize::from(action & 3)]), &mut self.state);
+        (state.steps, state.illegal_in_a_row) = (state.steps + 1, state.illegal_in_a_row + 1);
+        let reward = reward.ok()?;
+        (state.score, state.illegal_in_a_row) = (state.score + u64::from(reward), 0);
+        state.moves.push(action);
+        Some(reward)
     }
 }
 
@@ -165,7 +195,8 @@ impl View {
         let mask = (u32::from(slot.legal) * 0x0020_4081) & 0x0101_0101;
         self.masks[index] = mask.to_le_bytes().map(u8::cast_signed);
         self.boards[index] = exponents(slot.game.true_board());
-        (self.scores[index], self.numbers[index]) = (slot.game.score() as i64, slot.number);
+        self.scores[index] = slot.state.score.cast_signed();
+        self.numbers[index] = slot.state.number.cast_signed();
     }
 
     fn into_arrays(self, py: Python<'_>, size: Size) -> Arrays<'_> {
@@ -183,37 +214,50 @@ impl Games {
         book: Boards,
         largest_tile: i64,
         ends_on_illegal: bool,
-        max_steps: Option<u64>,
+        limits: (u64, u64),
     ) -> PyResult<Self> {
-        let (largest, max_steps) = (parse_largest(largest_tile)?, max_steps.unwrap_or(u64::MAX));
-        let rules = Rules { size: book.size, largest, book: book.all, ends_on_illegal, max_steps };
-        let slots = (0..count).map(|_| rules.start(0, 0, None)).collect();
+        let largest = parse_largest(largest_tile)?;
+        let rules = Rules { size: book.size, largest, book: book.all, ends_on_illegal, limits };
+        let slots = (0..count).map(|_| rules.restore(State::default())).collect();
         Ok(Self { rules, slots })
     }
 
-    /// Starts a game in each of `places`, given as a slot, a seed and a game's number.
-    fn start(&mut self, places: Vec<(usize, u64, u64)>, boards: Option<Boards>) -> PyResult<()> {
-        for (index, seed, number) in places {
-            let board = boards.as_ref().and_then(|boards| boards.all.get(index).copied());
-            let slot = self.slots.get_mut(index).ok_or_else(|| refusal("there is no such slot"))?;
-            *slot = self.rules.start(seed, number, board);
+    /// Gives each of these slots a seed, and the number of its next game. The game that is under
+    /// way goes on with spawns that depend on the seed alone, and that are no other game's.
+    fn seed(&mut self, slots: Vec<(usize, u64, u64)>, stride: u64) {
+        for (index, seed, next) in slots {
+            let Slot { game, state, .. } = &mut self.slots[index];
+            let (start, spawns) = (Some(game.true_board().bits()), (!seed, next));
+            let state = State { seed, next, stride, spawns, start, moves: Vec::new(), ..*state };
+            self.slots[index] = self.rules.restore(state);
         }
-        Ok(())
     }
 
-    /// Plays an action in each game, or none if any is refused. With a `stride`, a game that ends
-    /// is replaced by the one whose number is that much higher: `at_once`, or at the next step.
+    /// Starts the next game in each of these slots, or that of the number `game`, from its board.
+    fn reset(&mut self, slots: Vec<usize>, boards: Option<Boards>, game: Option<u64>) {
+        for (place, index) in slots.into_iter().enumerate() {
+            let slot = &mut self.slots[index];
+            let State { next, stride, .. } = &mut slot.state;
+            *next = game.map_or(*next, |game| game + *next % *stride);
+            self.rules.restart(slot, boards.as_ref().map(|boards| boards.all[place]));
+        }
+    }
+
+    /// Plays an action in each slot from the `first` on, or none if any is refused. If it
+    /// `restarts`, a game that ends is replaced by the next: `at_once`, or at the next step.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
+        first: usize,
         actions: PyReadonlyArray1<'py, i64>,
-        stride: Option<u64>,
+        restarts: bool,
         at_once: bool,
         refuses_illegal: bool,
     ) -> PyResult<(Outcomes<'py>, Arrays<'py>, Option<Arrays<'py>>)> {
         let actions = actions.as_slice()?.to_vec();
-        self.check(&actions, refuses_illegal)?;
-        let mut step = || self.rules.step(&mut self.slots, &actions, stride, at_once);
+        let slots = &mut self.slots[first..][..actions.len()];
+        self.rules.check(slots, &actions, refuses_illegal)?;
+        let mut step = || self.rules.step(slots, &actions, restarts, at_once);
         let step = if actions.len() < WORTH_DETACHING { step() } else { py.detach(step) };
         let [terminated, truncated, illegal] =
             [step.terminated, step.truncated, step.illegal].map(|flags| flags.into_pyarray(py));
@@ -222,51 +266,23 @@ impl Games {
         Ok((outcomes, arrays(step.view), step.last_view.map(arrays)))
     }
 
-    fn view<'py>(&self, py: Python<'py>) -> Arrays<'py> {
-        let mut view = View::blank(self.slots.len());
-        self.slots.iter().enumerate().for_each(|(index, slot)| view.show(index, slot));
+    fn view<'py>(&self, py: Python<'py>, first: usize, count: usize) -> Arrays<'py> {
+        let mut view = View::blank(count);
+        (0..count).for_each(|index| view.show(index, &self.slots[first + index]));
         view.into_arrays(py, self.rules.size)
     }
 
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (usize, Grids<'py>, u32, bool, u64) {
-        let Rules { size, largest, book, ends_on_illegal, max_steps } = &self.rules;
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (usize, Grids<'py>, u32, bool, (u64, u64)) {
+        let Rules { size, largest, book, ends_on_illegal, limits } = &self.rules;
         let book = unpack(*size, book.iter().copied()).into_pyarray(py);
-        (self.slots.len(), book, largest.tile(), *ends_on_illegal, *max_steps)
+        (0, book, largest.tile(), *ends_on_illegal, *limits)
     }
 
-    fn __getstate__(&self) -> Vec<Saved> {
-        let save =
-            |it: &Slot| (it.seed, it.number, it.start.map(WideBoard::bits), it.actions.clone());
-        self.slots.iter().map(save).collect()
+    fn __getstate__(&self) -> Vec<State> {
+        self.slots.iter().map(|slot| slot.state.clone()).collect()
     }
 
-    fn __setstate__(&mut self, state: Vec<Saved>) {
-        for (slot, (seed, number, start, actions)) in self.slots.iter_mut().zip(state) {
-            *slot = self.rules.start(seed, number, start.and_then(WideBoard::from_bits));
-            actions.into_iter().for_each(|action| _ = self.rules.act(slot, action));
-            slot.find_legal();
-        }
-    }
-}
-
-impl Games {
-    fn check(&self, actions: &[i64], refuses_illegal: bool) -> PyResult<()> {
-        if !refuses_illegal && actions.iter().fold(0, |all, action| all | action) >> 2 == 0 {
-            return Ok(());
-        }
-        for (index, (slot, &action)) in self.slots.iter().zip(actions).enumerate() {
-            let fault = match action {
-                _ if self.rules.has_ended(slot) => continue,
-                0..4 if refuses_illegal && slot.legal >> action & 1 == 0 => {
-                    let board = slot.game.true_board().grid(self.rules.size);
-                    format!("{} is not a legal move on\n{board}", Move::ALL[action as usize])
-                }
-                0..4 => continue,
-                _ => format!("{action} is not an action: use 0 up, 1 right, 2 down or 3 left"),
-            };
-            let is_alone = self.slots.len() == 1;
-            return Err(refusal(if is_alone { fault } else { format!("board {index}: {fault}") }));
-        }
-        Ok(())
+    fn __setstate__(&mut self, states: Vec<State>) {
+        self.slots = states.into_iter().map(|state| self.rules.restore(state)).collect();
     }
 }

@@ -31,9 +31,10 @@ impl Network {
     }
 
     /// The places of the weights of each afterstate in turn.
-    fn indices<'py>(&self, py: Python<'py>, afterstates: Boards) -> PyResult<Vector<'py, u32>> {
+    fn indices<'py>(&self, py: Python<'py>, afterstates: Boards) -> PyResult<Vector<'py, i64>> {
         let afterstates = afterstates.afterstates()?.into_iter();
-        let indices = || Vec::from_iter(afterstates.flat_map(|after| self.0.indices(after)));
+        let indices =
+            || Vec::from_iter(afterstates.flat_map(|after| self.0.indices(after)).map(i64::from));
         Ok(py.detach(indices).into_pyarray(py))
     }
 

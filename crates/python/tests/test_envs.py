@@ -1,3 +1,4 @@
+import copy
 import pickle
 from pathlib import Path
 
@@ -13,7 +14,7 @@ ID = "lab2048/Game-v0"
 CORNER = "4 2/. ."
 
 
-@pytest.mark.parametrize("arguments", [{}, {"size": "3x2"}, {"largest_tile": 65536}])
+@pytest.mark.parametrize("arguments", [{}, {"size": "3x2"}, {"largest_tile": 32768}])
 def test_gymnasiums_checker_passes(arguments):
     check_env(gymnasium.make(ID, **arguments).unwrapped)
 
@@ -49,36 +50,117 @@ def test_the_boards_of_one_seed_share_out_its_games(mode):
         assert np.array_equal(board, single.reset(seed=3, options={"game": number})[0])
 
 
-@pytest.mark.parametrize("limit", [{}, {"max_episode_steps": 9}])
+def assert_alike(ours, theirs):
+    """Gymnasium's own comparison does not look into arrays of objects."""
+    assert type(ours) is type(theirs)
+    if isinstance(ours, dict):
+        assert ours.keys() == theirs.keys()
+        assert_alike([ours[key] for key in ours], [theirs[key] for key in ours])
+    elif isinstance(ours, tuple | list) or getattr(ours, "dtype", None) == np.object_:
+        for pair in zip(ours, theirs, strict=True):
+            assert_alike(*pair)
+    else:
+        assert data_equivalence(ours, theirs)
+
+
+def twins(mode=AutoresetMode.NEXT_STEP, **arguments):
+    """Does the same to a native vector and to Gymnasium's loop, and checks that they agree."""
+    arguments = {"size": "2x2", **arguments}
+    native = gymnasium.make_vec(ID, 5, autoreset_mode=mode, **arguments)
+    loop = gymnasium.make_vec(ID, 5, "sync", {"autoreset_mode": mode}, **arguments)
+    assert native.observation_space == loop.observation_space
+    assert native.action_space == loop.action_space
+
+    def both(method, *args, **kwargs):
+        ours, theirs = (
+            getattr(envs, method)(*copy.deepcopy(args), **copy.deepcopy(kwargs))
+            for envs in (native, loop)
+        )
+        assert_alike(ours, theirs)
+        return ours
+
+    both("reset", seed=[4, 9, 2, 0, 7])
+    return both
+
+
+@pytest.mark.parametrize(
+    "arguments", [{}, {"max_episode_steps": 9}, {"max_illegal": 2}, {"start": [CORNER, "8 ./. 2"]}]
+)
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_the_native_vector_equals_gymnasiums_loop(mode, limit):
-    native = gymnasium.make_vec(ID, 5, size="2x2", autoreset_mode=mode, **limit)
-    loop = gymnasium.make_vec(ID, 5, "sync", {"autoreset_mode": mode}, size="2x2", **limit)
-    assert (native.observation_space, native.action_space) == (
-        loop.observation_space,
-        loop.action_space,
-    )
-    seeds, endings = [4, 9, 2, 0, 7], 0
-    assert np.array_equal(native.reset(seed=seeds)[0], loop.reset(seed=seeds)[0])
+def test_the_native_vector_steps_as_gymnasiums_loop_does(mode, arguments):
+    both, endings = twins(mode, **arguments), 0
     for actions in np.random.default_rng(1).integers(0, 4, (200, 5)):
-        (*ours, our_info), (*theirs, their_info) = native.step(actions), loop.step(actions)
-        assert data_equivalence(ours, theirs) and our_info.keys() == their_info.keys()
-        for key in ("action_mask", "score", "game", "illegal"):
-            assert np.array_equal(our_info[key], their_info[key])
-        ended = ours[2] | ours[3]
+        _, _, terminated, truncated, _ = both("step", actions)
+        ended = terminated | truncated
         endings += ended.sum()
-        if ended.any() and mode is AutoresetMode.SAME_STEP:
-            assert np.array_equal(our_info["_final_obs"], ended)
-            assert np.array_equal(
-                our_info["final_obs"][ended], list(their_info["final_obs"][ended])
-            )
-            scores = [info["final_info"]["score"][ended] for info in (our_info, their_info)]
-            assert np.array_equal(*scores)
         if ended.any() and mode is AutoresetMode.DISABLED:
-            assert np.array_equal(
-                *[it.reset(options={"reset_mask": ended})[0] for it in (native, loop)]
-            )
+            both("reset", options={"reset_mask": ended})
     assert endings > 20
+
+
+def test_the_native_vector_resets_and_calls_as_gymnasiums_loop_does():
+    both, mask = twins(size="4x4", render_mode="ansi"), np.array([True, False, True, True, False])
+    for method, args, kwargs in [
+        ("reset", [], {"seed": [1, None, 3, None, 2**64 - 1]}),
+        ("reset", [], {"seed": [5, 6, None, 8, 9], "options": {"reset_mask": mask}}),
+        ("get_attr", ["np_random_seed"], {}),
+        ("reset", [], {"seed": 20, "options": {"reset_mask": ~mask}}),
+        ("get_attr", ["np_random_seed"], {}),
+        ("reset", [], {"options": {"game": 12}}),
+        ("reset", [], {"options": {"reset_mask": mask, "board": np.eye(4, dtype=int)}}),
+        ("call", ["action_masks"], {}),
+        ("call", ["step", 1], {}),
+        ("call", ["reset"], {"seed": 3}),
+        ("set_attr", ["np_random", [np.random.default_rng(n) for n in range(5)]], {}),
+        ("set_attr", ["label", "mine"], {}),
+        ("get_attr", ["label"], {}),
+        ("render", [], {}),
+    ]:
+        both(method, *args, **kwargs)
+        for action in range(4):
+            both("step", np.full(5, action))
+
+
+def test_no_number_of_the_info_is_unsigned():
+    info = gymnasium.make_vec(ID, 3).reset(seed=1)[1]
+    assert info["game"].dtype == info["score"].dtype == np.int64
+
+
+def test_a_policy_that_repeats_an_illegal_action_is_cut_short():
+    env, envs = gymnasium.make(ID, size="2x2", start=CORNER), lab2048.GameVectorEnv(2)
+    env.reset(seed=1)
+    assert [env.step(0)[2:4] for _ in range(100)] == [(False, False)] * 99 + [(False, True)]
+    envs.reset(seed=1)
+    assert any(envs.step([0, 0])[3].any() for _ in range(200))
+
+    env = lab2048.GameEnv(start="2 . . ./. . . ./. . . ./. . . .", max_illegal=2)
+    env.reset(seed=1)
+    assert [env.step(action)[3] for action in (0, 2, 2)] == [False] * 3
+
+
+def future(env, generator=None):
+    """The boards that a copy of the environment comes to, in this game and in the next."""
+    env = copy.deepcopy(env)
+    if generator is not None:
+        env.np_random = generator
+    shape = env.action_space.shape
+    boards = [env.step(np.full(shape, action))[0] for action in [0, 1, 2, 3] * 3]
+    return np.array(boards).tobytes(), env.reset()[0].tobytes()
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, lambda name: gymnasium.make_vec(name, 3)])
+@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937])
+def test_np_random_decides_the_spawns_of_a_copy(make, bits):
+    env = make(ID)
+    env.reset(seed=1)
+    env.step(np.full(env.action_space.shape, 3))
+    futures = [future(env, np.random.Generator(bits(seed))) for seed in (1, 2, 2)]
+    assert futures[1] == futures[2] and future(env) == future(env)
+    assert all(len(set(part)) == 3 for part in zip(future(env), *futures, strict=True))
+
+    true_future = future(env)
+    env.np_random.bit_generator.state = np.random.default_rng(2).bit_generator.state
+    assert true_future != future(env) == future(env, np.random.default_rng(2))
 
 
 def test_gymnasiums_vector_wrappers_work():
@@ -138,7 +220,7 @@ def test_games_start_from_a_book_or_a_given_board():
     [
         ({"size": "5x5"}, "not a board size"),
         ({"size": "2x2", "start": "2 4/4 2"}, "position 0 has no legal move"),
-        ({"size": "2x2", "start": "65536 ./. ."}, "holds 65536"),
+        ({"size": "2x2", "start": "65536 ./. .", "largest_tile": 32768}, "holds 65536"),
         ({"size": "3x2", "start": np.eye(3, 2, dtype=int)}, r"has the shape \(2, 3\)"),
         ({"start": []}, "at least one"),
         ({"largest_tile": 2048}, "`largest_tile`"),
@@ -155,7 +237,10 @@ def test_a_bad_argument_is_named(arguments, words):
 def test_a_pickled_environment_plays_on_alike():
     envs = gymnasium.make_vec(ID, 4, size="3x2", max_episode_steps=50)
     envs.reset(seed=5)
+    twin = copy.deepcopy(envs)
     for step, actions in enumerate(np.random.default_rng(1).integers(0, 4, (200, 4))):
+        if step == 69:
+            envs.np_random, twin.np_random = np.random.default_rng(3), np.random.default_rng(3)
         if step % 70 == 0:
             twin = pickle.loads(pickle.dumps(envs))
         assert data_equivalence(twin.step(actions), envs.step(actions))

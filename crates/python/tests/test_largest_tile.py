@@ -14,12 +14,12 @@ STUCK = "32768 32768 2 4/4 2 8 16/8 4 16 32/16 8 32 64"
 
 def test_two_32768s_merge_only_where_they_may():
     start = "32768 32768/. 2"
-    env = lab2048.GameEnv(size="2x2", start=start, largest_tile=65536)
+    env = lab2048.GameEnv(size="2x2", start=start)
     env.reset(seed=1)
     board, reward, *_ = env.step(3)
     assert (board[0, 0], reward) == (16, 65536) and board in env.observation_space
     assert np.array_equal(copy.deepcopy(env).step(1)[0], env.step(1)[0])
-    env = lab2048.GameEnv(size="2x2", start=start)
+    env = lab2048.GameEnv(size="2x2", start=start, largest_tile=32768)
     env.reset(seed=1)
     assert env.step(3)[1] == 0
 

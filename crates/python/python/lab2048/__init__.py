@@ -11,13 +11,14 @@ from lab2048 import _native
 from lab2048._command import main
 from lab2048._tables import Decisions
 from lab2048.boards import Rollouts, Slides, format_board, parse_board, rollouts, slides, spawn
-from lab2048.envs import GameEnv, GameVectorEnv
+from lab2048.envs import GameEnv
 from lab2048.experiments import compare, load, plot, run
 from lab2048.extensions import Moves, Turn, Visit, agent, evaluator, selection
 from lab2048.network import Network
 from lab2048.player import Analysis, Node, Player
 from lab2048.plots import Plot, Plots
 from lab2048.results import Results
+from lab2048.vector import GameVectorEnv
 
 __version__ = _native.VERSION
 
@@ -55,5 +56,5 @@ __all__ = [
 gymnasium.register(
     "lab2048/Game-v0",
     entry_point="lab2048.envs:GameEnv",
-    vector_entry_point="lab2048.envs:GameVectorEnv",
+    vector_entry_point="lab2048.vector:GameVectorEnv",
 )

@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Sequence
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ from lab2048 import _native
 Boards = NDArray[np.uint8]
 PathLike = str | os.PathLike[str]
 Positions = str | Sequence[str] | os.PathLike[str] | ArrayLike
+Number = TypeVar("Number", bound=np.generic)
 
 MAX_SEED = 2**64 - 1
 
@@ -36,6 +37,12 @@ def max_exponent(largest_tile: int) -> int:
     return int(largest_tile).bit_length() - 1
 
 
+def packed(array: NDArray[Any], dtype: type[Number]) -> NDArray[Number]:
+    """The array in the one layout that Rust reads: in C order, aligned, and of this very type."""
+    is_packed = array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned
+    return array if is_packed else np.array(array, dtype, order="C")
+
+
 def board_array(boards: ArrayLike, highest: int = 16) -> tuple[Boards, tuple[int, ...]]:
     """Returns an `(n, height, width)` array, and the leading dimensions that `n` stands for."""
     if isinstance(boards, str):
@@ -55,7 +62,7 @@ def board_array(boards: ArrayLike, highest: int = 16) -> tuple[Boards, tuple[int
             f"cell {place} is {array[tuple(place)]}, but a board holds exponents from 0 to "
             f"{highest}: 1 for the tile 2, and {highest} for {2**highest}"
         )
-    flat = np.ascontiguousarray(array, dtype=np.uint8).reshape(-1, *array.shape[-2:])
+    flat = packed(array, np.uint8).reshape(-1, *array.shape[-2:])
     return flat, array.shape[:-2]
 
 

@@ -1,4 +1,4 @@
-"""The Rust half. Boards are always C-ordered `(n, height, width)` arrays."""
+"""The Rust half. Every array that it takes has been through `_checks.packed`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from lab2048._checks import Boards, PathLike
 from lab2048._config import Source
-from lab2048.envs import View
 from lab2048.extensions import Kind
 
 __all__ = [
@@ -35,6 +34,7 @@ _Flags: TypeAlias = NDArray[np.bool_]
 _Integers: TypeAlias = NDArray[np.int64]
 _Listener: TypeAlias = Callable[[str, str], None]
 _Row: TypeAlias = tuple[int | None, int | None, int, float | None, float, int, int]
+_View: TypeAlias = tuple[Boards, NDArray[np.int8], _Integers, _Integers]
 
 VERSION: str
 
@@ -66,13 +66,14 @@ class Games:
         book: Boards,
         largest_tile: int,
         ends_on_illegal: bool,
-        max_steps: int | None,
+        limits: tuple[int, int],
     ) -> Self: ...
-    def start(self, places: Sequence[tuple[int, int, int]], boards: Boards | None) -> None: ...
+    def seed(self, slots: Sequence[tuple[int, int, int]], stride: int) -> None: ...
+    def reset(self, slots: Sequence[int], boards: Boards | None, game: int | None) -> None: ...
     def step(
-        self, actions: _Integers, stride: int | None, at_once: bool, refuses_illegal: bool
-    ) -> tuple[tuple[NDArray[np.float64], _Flags, _Flags, _Flags], View, View | None]: ...
-    def view(self) -> View: ...
+        self, first: int, actions: _Integers, restarts: bool, at_once: bool, refuses_illegal: bool
+    ) -> tuple[tuple[NDArray[np.float64], _Flags, _Flags, _Flags], _View, _View | None]: ...
+    def view(self, first: int, count: int) -> _View: ...
 
 @final
 class Player:
@@ -101,6 +102,7 @@ class Results:
     def plot(
         self, out: PathLike | None, formats: Sequence[str], figures: Source | None
     ) -> list[Path]: ...
+    def check_unchanged(self) -> None: ...
     def export(self, file: Path) -> int: ...
 
 @final
@@ -108,5 +110,5 @@ class Network:
     def __new__(cls, path: PathLike) -> Self: ...
     def weights(self) -> NDArray[np.float32]: ...
     def recipe(self) -> tuple[str, str, int | None]: ...
-    def indices(self, afterstates: Boards) -> NDArray[np.uint32]: ...
+    def indices(self, afterstates: Boards) -> _Integers: ...
     def save(self, weights: NDArray[np.float32], path: PathLike) -> None: ...

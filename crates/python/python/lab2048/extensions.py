@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab2048 import _native
-from lab2048._checks import Boards
+from lab2048._checks import Boards, packed
 from lab2048.boards import format_board
 
 Floats = NDArray[np.float32]
@@ -242,7 +242,7 @@ def _numbers(name: str, what: str, given: Any, afterstates: Boards) -> Floats:
             f"the shape ({count},), not {array.shape}"
         )
     with np.errstate(over="ignore"):
-        numbers = array.astype(np.float32, copy=False)
+        numbers = packed(array, np.float32)
     is_sound = np.isfinite(numbers) if what == "value" else np.isfinite(numbers) & (numbers >= 0)
     if not is_sound.all():
         index = is_sound.argmin()

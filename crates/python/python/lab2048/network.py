@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lab2048 import _native
-from lab2048._checks import PathLike, positions
+from lab2048._checks import PathLike, packed, positions
 
 
 class Network:
@@ -25,7 +25,7 @@ class Network:
         self.downgrade = downgrade
         """The tile from which it wants large tiles halved, if there is one."""
 
-    def indices(self, afterstates: ArrayLike) -> NDArray[np.uint32]:
+    def indices(self, afterstates: ArrayLike) -> NDArray[np.int64]:
         """`(..., 8 * patterns)`: the places in `weights` that add up to each 4x4 board's value."""
         flat, leading = positions(afterstates, "4x4", 15)
         count = len(self._native.indices(np.zeros((1, 4, 4), np.uint8)))
@@ -46,4 +46,4 @@ class Network:
             raise ValueError(
                 f"the weights must be one row of numbers, not {weights.shape} of {weights.dtype}"
             )
-        self._native.save(np.ascontiguousarray(weights, dtype=np.float32), path)
+        self._native.save(packed(weights, np.float32), path)
