@@ -164,15 +164,18 @@ def test_np_random_decides_the_spawns_of_a_copy(make, bits):
 
 
 def test_gymnasiums_vector_wrappers_work():
+    """Each is alone, because Gymnasium before 1.2.1 cannot stack these two on any environment."""
     wrappers = gymnasium.wrappers.vector
-    envs = wrappers.DictInfoToList(
-        wrappers.RecordEpisodeStatistics(gymnasium.make_vec(ID, 3, size="2x2"))
-    )
-    envs.reset(seed=1)
-    envs.action_space.seed(1)
-    infos = [info for _ in range(200) for info in envs.step(envs.action_space.sample())[4]]
-    ends = [info for info in infos if "episode" in info]
-    assert len(ends) > 5 and all(info["episode"]["r"] == info["score"] for info in ends)
+    listed = wrappers.DictInfoToList(gymnasium.make_vec(ID, 3, size="2x2"))
+    counted = wrappers.RecordEpisodeStatistics(gymnasium.make_vec(ID, 3, size="2x2"))
+    listed.reset(seed=1), counted.reset(seed=1)
+    returns, scores = [], []
+    for actions in np.random.default_rng(1).integers(0, 4, (200, 3)):
+        infos, info = listed.step(actions)[4], counted.step(actions)[4]
+        for board in np.flatnonzero(info.get("_episode", [])):
+            returns.append(info["episode"]["r"][board])
+            scores.append(infos[board]["score"])
+    assert len(returns) > 5 and returns == scores
 
 
 def test_an_illegal_action_does_as_it_is_told():
