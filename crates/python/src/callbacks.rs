@@ -14,7 +14,15 @@ use search::{Agent, AgentError, Decision, GameStart, Request, SharedEvaluator, T
 use crate::arrays::{refusal, unpack, unpack_afterstates};
 use crate::boards::slides_of;
 use crate::host::Caller;
-use crate::kinds::Argument;
+
+/// The value of a keyword argument that a config can set.
+#[derive(Clone, FromPyObject, IntoPyObject)]
+pub(crate) enum Argument {
+    Flag(bool),
+    Integer(u32),
+    Number(f64),
+    Text(String),
+}
 
 /// A Python object that is made when it is first called.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use pyo3::prelude::*;
 use search::{AgentRecipe, ParamError, Params, Registry, Value};
 
-use crate::callbacks::{Callback, Chooser, Rule};
+use crate::callbacks::{Argument, Callback, Chooser, Rule};
 use crate::host::Caller;
 
 const HELP: &str = "Passed to the Python code";
@@ -21,15 +21,6 @@ pub(crate) struct Kind {
     uses_priors: bool,
     observes: bool,
     start: Py<PyAny>,
-}
-
-/// The value of a keyword argument that a config can set.
-#[derive(Clone, FromPyObject, IntoPyObject)]
-pub(crate) enum Argument {
-    Flag(bool),
-    Integer(u32),
-    Number(f64),
-    Text(String),
 }
 
 /// The built-in kinds together with `kinds`, whose Python code is run through `caller`.
