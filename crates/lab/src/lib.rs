@@ -33,6 +33,7 @@ mod tests;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/extending.md")]
 struct Manual;
 
 pub use base::error::{Error, ErrorKind, Result};

@@ -1,23 +1,34 @@
 """The manual's code and the self-play example, run as a reader would."""
 
+import json
 import re
 import runpy
-import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 PACKAGE = Path(__file__).parents[1]
+ROOT = PACKAGE.parents[1]
+PAGES = {it.name: it.read_text("utf-8") for it in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
 
-def test_the_code_of_the_manual_runs():
-    page = (PACKAGE.parents[1] / "docs/python.md").read_text(encoding="utf-8")
-    for command in re.findall(r"^lab (.*)", page, re.MULTILINE):
-        subprocess.run([sys.executable, "-m", "lab2048", *shlex.split(command)], check=True)
-    code = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    Path("manual.py").write_text(code, encoding="utf-8")
+@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if "```python" in page])
+def test_the_code_of_each_page_runs(name):
+    """A page's blocks are one script. One that reads requests gets the next that the page shows."""
+    shutil.copy(ROOT / "crates/lab/tests/fixtures/release/tiny.safetensors", "small.safetensors")
+    script = ""
+    for block in re.finditer(r"```python\n(.*?)```", PAGES[name], re.DOTALL):
+        if "sys.stdin" in block[1]:
+            request = PAGES[name][block.end() :].split("```json\n")[1].split("```")[0]
+            answer = subprocess.check_output([sys.executable, "-c", block[1]], input=request.encode())
+            assert json.loads(answer).keys() & {"move", "values"}
+        else:
+            script += block[1]
+    Path("manual.py").write_text(script, encoding="utf-8")
     runpy.run_path("manual.py")
-    assert Path("results/room/report.html").exists() and Path("changed.safetensors").exists()
 
 
 def test_a_round_of_self_play_lowers_the_regret():

@@ -1,6 +1,9 @@
-//! The README and `docs/`, held to the program.
+//! The README and `docs/`, held to the program. What they show is what users may rely on.
+//!
+//! Their Python runs in the package's tests, and the first experiment in those of the command.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use clap::error::ErrorKind;
@@ -13,8 +16,9 @@ use super::{registry, shell_words};
 use crate::cli::Cli;
 use crate::cli::arguments::ExperimentArgs;
 use crate::experiment::config::{Catalogue, Overrides, Plan, Source};
+use crate::show::plots::FigureSpec;
 
-/// Its config and its commands need its own rule. The tests of the examples run them.
+/// Its commands need its own rule.
 const TUTORIAL: &str = "tutorial.md";
 
 type Checked = Result<(), Box<dyn std::error::Error>>;
@@ -52,18 +56,62 @@ fn every_named_experiment_plans() {
     }
 }
 
+fn blocks_in(language: &str) -> impl Fn(&str) -> Vec<String> {
+    move |page| blocks(page, language).map(String::from).collect()
+}
+
+/// Whether `block` is a part of an example, or of the excerpts beside these tests.
+fn is_excerpt(block: &str, extension: &str) -> bool {
+    let words = |text: &str| String::from_iter(text.split_whitespace());
+    let files = [files("crates/lab/examples", extension), files("crates/lab/src/tests", extension)];
+    files.concat().iter().any(|it| words(&fs::read_to_string(it).unwrap()).contains(&words(block)))
+}
+
+#[test]
+fn all_rust_is_compiled() {
+    check_pages(blocks_in("rust"), |page, block| {
+        let included = format!("/{}\")]", page.file_name().unwrap().display());
+        match include_str!("../lib.rs").contains(&included) || is_excerpt(block, "rs") {
+            true => Ok(()),
+            false => Err("copy it to excerpts.rs, or make its page a doctest in lib.rs".into()),
+        }
+    });
+}
+
 #[test]
 fn every_config_plans() {
-    let configs = |page: &str| {
-        blocks(page, "toml").filter(|block| block.contains("[agents.")).map(String::from).collect()
-    };
-    check_pages(configs, |page, config| {
-        if page.ends_with(TUTORIAL) {
-            return Ok(());
+    check_pages(blocks_in("toml"), |_, text| {
+        if let Some(crates) = text.parse::<toml::Table>()?.get("dependencies") {
+            for source in crates.as_table().ok_or("it is no table")?.values() {
+                let path = source["path"].as_str().ok_or("a path is text")?;
+                fs::metadata(in_repository(&path.replace("../2048/", "")))?;
+            }
+        } else if !is_excerpt(text, "toml") {
+            let has_open_range = text.contains("from =") && !text.contains("steps =");
+            let read = if has_open_range { Plan::for_tuning } else { Plan::new };
+            let source = Source::from_text("config", text);
+            FigureSpec::of_plan(&read(source, &Overrides::default(), &registry())?)?;
         }
-        let read = if page.ends_with("tuning.md") { Plan::for_tuning } else { Plan::new };
-        Ok(read(Source::from_text("config", config), &Overrides::default(), &registry())
-            .map(drop)?)
+        Ok(())
+    });
+}
+
+#[test]
+fn every_script_parses_and_names_only_targets_that_exist() {
+    check_pages(blocks_in("sh"), |_, script| {
+        if !Command::new("sh").args(["-n", "-c", script]).status()?.success() {
+            return Err("a shell cannot read it".into());
+        }
+        for pair in Vec::from_iter(script.split_whitespace()).windows(2) {
+            let file = match pair[0] {
+                "--bench" => format!("benches/{}.rs", pair[1]),
+                "--example" => format!("crates/lab/examples/{}.rs", pair[1]),
+                _ if ["crates/", "docs/"].iter().any(|it| pair[1].starts_with(it)) => pair[1].into(),
+                _ => continue,
+            };
+            fs::metadata(in_repository(&file)).map_err(|cause| format!("{file}: {cause}"))?;
+        }
+        Ok(())
     });
 }
 

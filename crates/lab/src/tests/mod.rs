@@ -1,5 +1,6 @@
 //! Tests that span the modules: the help, the manual, and damaged input to every reader.
 
+mod excerpts;
 mod floors;
 mod fuzz;
 mod help;

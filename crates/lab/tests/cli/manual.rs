@@ -21,12 +21,3 @@ fn the_first_experiment_runs_from_top_to_bottom() {
     assert_eq!(shell.finish(), Some(0), "{}", shell.messages());
     assert!(sandbox.path("results/first/report.html").exists());
 }
-
-#[test]
-fn the_tutorial_shows_the_example_that_is_tested() {
-    let read = |name: &str| fs::read_to_string(in_repository(name)).unwrap();
-    let page = read("docs/tutorial.md");
-    let [code, config] = ["rust", "toml"].map(|language| blocks(&page, language).next().unwrap());
-    assert!(read("crates/lab/examples/own_rule.rs").ends_with(code) && code.contains("fn main"));
-    assert_eq!(read("crates/lab/examples/own_rule.toml"), config);
-}
