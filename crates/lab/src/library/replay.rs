@@ -32,27 +32,26 @@ impl<'a> Replay<'a> {
         Ok(Self { timeline, lab, recordings, agent, number })
     }
 
-    /// One of the run's agents, or a typed one. The name of a kind always means that kind.
+    /// One of the run's agents, or a typed one.
     pub(crate) fn advisor(&self, name: &str) -> Result<Advisor> {
         let (lab, run) = (self.lab, self.recordings.manifest());
         let kinds = || lab.registry.agents().map(|(kind, _)| kind as &str);
         let is_kind = kinds().any(|kind| Some(kind) == name.split(':').next().map(str::trim));
         let bare = name.strip_prefix(OWN).unwrap_or(name);
-        match run.agent(name).or_else(|_| run.agent(bare)).ok() {
-            Some(agent) if !is_kind => return lab.recorded(agent, run),
-            Some(_) => lab.watch.note(format!(
-                "note: asking the kind `{name}`; the run's own agent of that name is --ask {OWN}{name}"
-            )),
-            None if is_kind => {}
-            None => {
+        let problem = match (run.agent(name).or_else(|_| run.agent(bare)), is_kind) {
+            (Ok(agent), false) => return lab.recorded(agent, run),
+            (Err(_), true) => return lab.typed(name, run.board_size()?, &recipes(run)),
+            (Ok(_), true) => format!(
+                "both one of the run's agents and a kind; write `{OWN}{name}` for the agent, or \
+                 `{name}:` for the kind with its defaults"
+            ),
+            (Err(_), false) => {
                 let names = run.agents.iter().map(|agent| agent.name.as_str());
                 let advice = suggest(bare, names.chain(kinds()));
-                let message =
-                    format!("`{name}` is neither one of the run's agents nor a kind; {advice}");
-                return Err(Error::input(message).at("--ask"));
+                format!("neither one of the run's agents nor a kind; {advice}")
             }
-        }
-        lab.typed(name, run.board_size()?, &recipes(run))
+        };
+        Err(Error::input(format!("`{name}` is {problem}")).at("--ask"))
     }
 
     /// The tree behind the move at the timeline's place. The agent plays again from the first move,

@@ -11,7 +11,7 @@ pub(crate) fn in_repository(name: &str) -> PathBuf {
 pub(crate) fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
     let fenced = page.split("```").skip(1).step_by(2);
     fenced.filter_map(move |block| {
- let (heading, content) = block.split_once('\n')?;
- (heading.split(',').next() == Some(language)).then_some(content)
- })
+        let (heading, content) = block.split_once('\n')?;
+        (heading.split(',').next() == Some(language)).then_some(content)
+    })
 }

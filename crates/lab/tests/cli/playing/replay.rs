@@ -76,8 +76,10 @@ fn a_runs_own_agents_are_asked_by_name_with_their_networks() {
     assert_eq!(own, lines(&sandbox, "net", &[typed]));
     assert_eq!(own, lines(&sandbox, "net", &["--ask=agents.net"]));
 
-    let note = sandbox.messages(&replay("net", &["--at=0", "--ask=flat"]), 0);
-    assert_contains(&note, "--ask agents.flat");
+    assert_contains(&sandbox.refuse(&replay("net", &["--ask=flat"])), "write `agents.flat`");
+    let [own, kind] =
+        ["--ask=agents.flat", "--ask=flat:"].map(|it| lines(&sandbox, "net", &["--at=0", it]));
+    assert_ne!(own, kind);
     assert_contains(&sandbox.refuse(&replay("net", &["--ask=ucf"])), "did you mean `uct`?");
 
     let mut manifest: Value = sandbox.read("out/manifest.json").parse().unwrap();
