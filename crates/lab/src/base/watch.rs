@@ -1,7 +1,7 @@
 //! How long work reports to its caller, and how the caller stops it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::error::{Error, Result};
 
@@ -39,7 +39,7 @@ pub struct Progress<'a> {
 pub struct Watch {
     observer: Option<Arc<dyn Observer>>,
     cancelled: Arc<AtomicBool>,
-    halt: Arc<AtomicBool>,
+    halts: Arc<Mutex<Vec<Weak<AtomicBool>>>>,
 }
 
 impl Watch {
@@ -51,12 +51,12 @@ impl Watch {
     /// Asks the work to stop, from any thread. It saves what is finished and returns an error of
     /// the kind [`Cancelled`](super::error::ErrorKind::Cancelled).
     pub fn cancel(&self) {
-        self.flags().iter().for_each(|flag| flag.store(true, Ordering::SeqCst));
+        self.set(true);
     }
 
     /// Takes a cancellation back, once the work has stopped.
     pub fn reset(&self) {
-        self.flags().iter().for_each(|flag| flag.store(false, Ordering::SeqCst));
+        self.set(false);
     }
 
     /// Whether [`Watch::cancel`] has been called.
@@ -64,20 +64,19 @@ impl Watch {
         self.cancelled.load(Ordering::SeqCst)
     }
 
-    /// Lets searches run again after the lab itself halted them.
-    pub(crate) fn rearm(&self) {
-        self.halt.store(false, Ordering::SeqCst);
-        self.halt.fetch_or(self.is_cancelled(), Ordering::SeqCst);
+    /// For a signal handler, which can call nothing. Searches stop only at [`Watch::cancel`].
+    pub(crate) fn cancel_flag(&self) -> &Arc<AtomicBool> {
+        &self.cancelled
     }
 
-    /// The flags that cancelling sets, for a signal handler, which can call nothing.
-    pub(crate) fn flags(&self) -> [&Arc<AtomicBool>; 2] {
-        [&self.cancelled, &self.halt]
-    }
-
-    /// The flag that searches poll. The lab also sets it itself, to end them without cancelling.
-    pub(crate) fn halt_flag(&self) -> &Arc<AtomicBool> {
-        &self.halt
+    /// A new flag for the searches of one piece of work to poll. Cancelling sets it, and the work
+    /// may set it itself, which ends no other work.
+    pub(crate) fn new_halt_flag(&self) -> Arc<AtomicBool> {
+        let mut halts = self.halts.lock().unwrap_or_else(PoisonError::into_inner);
+        let halt = Arc::new(AtomicBool::new(self.is_cancelled()));
+        halts.retain(|halt| halt.strong_count() > 0);
+        halts.push(Arc::downgrade(&halt));
+        halt
     }
 
     /// An error if the caller has cancelled the work.
@@ -98,6 +97,15 @@ impl Watch {
         let counter = Counter { watch: self, unit, done, total };
         counter.remark("");
         counter
+    }
+
+    fn set(&self, is_cancelled: bool) {
+        self.cancelled.store(is_cancelled, Ordering::SeqCst);
+        let halts = self.halts.lock().unwrap_or_else(PoisonError::into_inner);
+        halts
+            .iter()
+            .filter_map(Weak::upgrade)
+            .for_each(|it| it.store(is_cancelled, Ordering::SeqCst));
     }
 
     fn tell(&self, tell: impl FnOnce(&dyn Observer)) {

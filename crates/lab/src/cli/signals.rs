@@ -12,7 +12,7 @@ use super::console;
 use crate::base::error::{Error, Result};
 use crate::base::watch::Watch;
 
-const POLL: Duration = Duration::from_millis(250);
+const POLL: Duration = Duration::from_millis(100);
 /// Long enough for the games that have finished to be saved.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -21,21 +21,29 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| Arc::new((SIGINT as
 
 /// For work that must clean up: a signal cancels its watch, and it is waited for.
 pub(super) fn cancel(watch: &Watch) -> Result<()> {
-    register(watch).map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))
+    listen(watch, || {})
 }
 
 /// For work that is safe to kill: soon after a signal has cancelled its watch, the process ends.
 pub(super) fn end_soon(watch: &Watch) -> Result<()> {
-    let watched = watch.clone();
-    thread::spawn(move || {
-        while watched.check().is_ok() {
-            thread::sleep(POLL);
-        }
+    listen(watch, || {
         thread::sleep(GRACE);
         console::note(format!("\nerror: {}", Error::cancelled()));
         process::exit(exit_status().into());
+    })
+}
+
+fn listen(watch: &Watch, afterwards: fn()) -> Result<()> {
+    register(watch).map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))?;
+    let watch = watch.clone();
+    thread::spawn(move || {
+        while !watch.is_cancelled() {
+            thread::sleep(POLL);
+        }
+        watch.cancel();
+        afterwards();
     });
-    cancel(watch)
+    Ok(())
 }
 
 /// The status of a cancelled command, as a shell would report its signal.
@@ -46,9 +54,7 @@ pub(super) fn exit_status() -> u8 {
 fn register(watch: &Watch) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM].into_iter().chain(unix_signals()?) {
         flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
-        for flag in watch.flags() {
-            flag::register(signal, flag.clone())?;
-        }
+        flag::register(signal, watch.cancel_flag().clone())?;
     }
     Ok(())
 }

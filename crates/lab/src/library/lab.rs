@@ -13,7 +13,7 @@ use crate::experiment::runner::Machine;
 
 /// Plans, runs and reads experiments. It prints nothing, and leaves signals alone.
 ///
-/// Clones share the registry and the watch. Give runs that overlap in time a watch each.
+/// Clones share the registry and the watch.
 #[derive(Clone)]
 pub struct Lab {
     pub(crate) registry: Arc<Registry>,
@@ -58,10 +58,9 @@ impl Lab {
         Catalogue::new(&self.registry).to_string()
     }
 
-    /// The watch, ready for more work even if the last failed.
+    /// The watch, unless work cannot begin.
     pub(super) fn armed_watch(&self) -> Result<&Watch> {
         self.machine.check_threads()?;
-        self.watch.rearm();
         self.watch.check().map(|()| &self.watch)
     }
 }

@@ -1,7 +1,8 @@
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use engine::Size;
+use engine::{Game, Size};
 
 use super::*;
 use crate::base::error::ErrorKind;
@@ -110,6 +111,19 @@ fn an_observer_hears_a_run_and_may_cancel_it_and_the_same_call_carries_on() {
         lab.run(&plan(&lab), &RunOptions::in_folder(out)).unwrap();
     }
     assert_eq!(games_in(&stopped), games_in(&clean));
+}
+
+#[test]
+fn a_run_that_fails_stops_no_other_work_of_its_lab() {
+    let (lab, scratch) = (Lab::default(), tempfile::tempdir().unwrap());
+    let mut advisor = lab.advisor("flat:budget.simulations=2000", Size::STANDARD).unwrap();
+    let mut ask = || advisor.analyze(&[Game::new(Size::STANDARD, 1, 0)], 1).unwrap()[0].unwrap().0;
+    let (alone, halt) = (ask(), lab.advisor("random", Size::STANDARD).unwrap().setup.cancel);
+    // This is how a run ends its own searches when one of its agents fails.
+    halt.store(true, Ordering::SeqCst);
+    assert_eq!(ask(), alone);
+    let results = lab.run(&plan(&lab), &RunOptions::in_folder(scratch.path())).unwrap();
+    assert!(results.agents()[0].games == 12 && halt.load(Ordering::SeqCst));
 }
 
 #[test]

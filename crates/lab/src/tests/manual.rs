@@ -106,7 +106,9 @@ fn every_script_parses_and_names_only_targets_that_exist() {
             let file = match pair[0] {
                 "--bench" => format!("benches/{}.rs", pair[1]),
                 "--example" => format!("crates/lab/examples/{}.rs", pair[1]),
-                _ if ["crates/", "docs/"].iter().any(|it| pair[1].starts_with(it)) => pair[1].into(),
+                _ if ["crates/", "docs/"].iter().any(|it| pair[1].starts_with(it)) => {
+                    pair[1].into()
+                }
                 _ => continue,
             };
             fs::metadata(in_repository(&file)).map_err(|cause| format!("{file}: {cause}"))?;

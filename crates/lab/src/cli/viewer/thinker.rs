@@ -26,7 +26,7 @@ impl Thinker {
         mut advisor: Advisor,
         deliver: impl Fn(Result<Decision>) + Send + 'scope,
     ) -> Self {
-        let ((questions, asked), cancel) = (mpsc::channel(), advisor.watch.halt_flag().clone());
+        let ((questions, asked), cancel) = (mpsc::channel(), advisor.setup.cancel.clone());
         scope.spawn(move || {
             asked.iter().for_each(|(game, question)| deliver(advisor.ask(&game, question)));
         });

@@ -41,7 +41,7 @@ impl Resources<'_> {
     pub(crate) fn setup<'n>(&self, needs: impl IntoIterator<Item = &'n Need>) -> Result<Setup> {
         let mut setup = Setup::default();
         setup.backend = self.backend;
-        setup.cancel = self.watch.halt_flag().clone();
+        setup.cancel = self.watch.new_halt_flag();
         setup.directory = self.directory.to_owned();
 
         // A wrong path, or tables that will not fit, should not wait for half an hour of training.

@@ -87,7 +87,6 @@ impl<'a> Pool<'a> {
                 }
             }
         });
-        self.watch.rearm();
         // A terminal's Ctrl-C also ends external agents, which is no fault of theirs.
         self.watch.check().and(collected).and(played)
     }

@@ -125,7 +125,7 @@ impl Training<'_> {
 
     fn train_block(&self, trainer: &mut Trainer) -> Result<Vec<u64>> {
         let never = AtomicBool::new(false);
-        let cancel = if self.schedule.on_signal { &never } else { self.watch.halt_flag() };
+        let cancel = if self.schedule.on_signal { &never } else { self.watch.cancel_flag() };
         let scores = trainer.train_block(self.recipe.threads, cancel);
         if let Err(LearnError::Cancelled) = scores {
             self.watch.check()?;
