@@ -23,7 +23,9 @@ def test_the_code_of_each_page_runs(name):
     for block in re.finditer(r"```python\n(.*?)```", PAGES[name], re.DOTALL):
         if "sys.stdin" in block[1]:
             request = PAGES[name][block.end() :].split("```json\n")[1].split("```")[0]
-            answer = subprocess.check_output([sys.executable, "-c", block[1]], input=request.encode())
+            answer = subprocess.check_output(
+                [sys.executable, "-c", block[1]], input=request.encode()
+            )
             assert json.loads(answer).keys() & {"move", "values"}
         else:
             script += block[1]

@@ -95,8 +95,7 @@ impl Lab {
         let (threads, backend) = (self.machine.threads(), self.machine.backend);
         let watch = self.armed_watch()?;
         let resources = Resources { size, directory, recipes, threads, backend, watch };
-        let (mut setup, listener) =
-            (resources.setup(blueprint.needs())?, std::panic::AssertUnwindSafe(watch.clone()));
+        let (mut setup, listener) = (resources.setup(blueprint.needs())?, watch.clone());
         setup.log = Log::new(move |_program, line| listener.note(line));
         Advisor::new(name, blueprint, setup, watch)
     }

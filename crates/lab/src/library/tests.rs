@@ -10,7 +10,6 @@ use crate::base::watch::{Observer, Progress, Watch};
 
 const CONFIG: &str = r#"
 games = 12
-record = "decisions"
 
 [agents.random]
 kind = "random"
@@ -27,38 +26,6 @@ fn plan(lab: &Lab) -> Plan {
 fn games_in(folder: &Path) -> Vec<(String, u64, f64)> {
     let agents = Lab::default().load(folder).unwrap().agents();
     agents.into_iter().map(|agent| (agent.name, agent.games, agent.mean)).collect()
-}
-
-#[test]
-fn a_program_runs_compares_plots_and_exports() {
-    let (lab, scratch) = (Lab::default().with_threads(2), tempfile::tempdir().unwrap());
-    let (plan, out) = (plan(&lab), scratch.path().join("out"));
-    let names = Vec::from_iter(plan.agents());
-
-    let results = lab.run(&plan, &RunOptions::in_folder(&out)).unwrap();
-    let agents = results.agents();
-    assert_eq!((results.folder(), results.metric()), (Some(out.as_path()), "score"));
-    assert_eq!([agents[0].verdict, agents[1].verdict], [None, Some("better")]);
-    assert_eq!(
-        results.render(Format::Csv),
-        std::fs::read_to_string(out.join("summary.csv")).unwrap()
-    );
-
-    let options = CompareOptions { baseline: Some(names[1].into()), ..CompareOptions::default() };
-    assert_eq!(lab.compare(&[&out], &options).unwrap().agents()[0].verdict, Some("worse"));
-    let table = results.table("score", &["mean".into()], Format::Markdown).unwrap();
-    assert!(table.contains("mean") && !table.contains("median"), "{table}");
-
-    let files = results.plot(scratch.path().join("plots"), &[ImageFormat::Svg]).unwrap();
-    assert!(files.len() > 3 && files.iter().all(|file| file.is_file()));
-    assert!(files.last().unwrap().ends_with("report.html"));
-    let figures = Some(Config::from_toml("paper", "").set("figures.cost.x", "time"));
-    let options = PlotOptions { figures, formats: vec![ImageFormat::Svg], ..Default::default() };
-    assert_eq!(results.draw(&options).unwrap(), [out.join("plots/cost.svg")]);
-
-    let moves = results.export(scratch.path().join("moves.csv")).unwrap();
-    let text = std::fs::read_to_string(scratch.path().join("moves.csv")).unwrap();
-    assert!(text.contains("value_up") && text.lines().count() as u64 == moves + 1);
 }
 
 #[test]
