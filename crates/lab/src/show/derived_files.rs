@@ -27,7 +27,9 @@ pub(crate) fn finish(
         let names = images(&figures, &[]).map(name_and_kind);
         folder.start_deriving(&checked(games, plots_folder, names, watch)?, watch)?;
         replace(&path.join(layout::SUMMARY), watch, tables::render(&comparison, Format::Csv))?;
-        place(games, &figures, plots_folder, Some(&path), &[], watch)?;
+        // The games are played, so a missing font must not fail the run.
+        let (_, undrawn) = write(games, &figures, plots_folder, Some(&path), &[], watch)?;
+        undrawn.inspect(|error| watch.warn(error.to_string().replace("\n ", ";")));
         watch.note(format!("Results are in {}", path.display()));
     }
     Ok(comparison)
@@ -35,7 +37,7 @@ pub(crate) fn finish(
 
 /// Writes each figure of `games` into `plots_folder`, which is made if need be, then their report
 /// if that has a folder, and returns the files. It writes nothing if a file of the user's own, or
-/// one of another run, is in the way.
+/// one of another run, is in the way. A picture that cannot be drawn is an error once the rest is there.
 pub(crate) fn place(
     games: Option<&Comparison>,
     figures: &[Figure],
@@ -44,6 +46,19 @@ pub(crate) fn place(
     formats: &[ImageFormat],
     watch: &Watch,
 ) -> Result<Vec<PathBuf>> {
+    let (files, undrawn) = write(games, figures, plots_folder, report_folder, formats, watch)?;
+    undrawn.map_or(Ok(files), Err)
+}
+
+/// The files, and why the first picture that is missing among them could not be drawn.
+fn write(
+    games: Option<&Comparison>,
+    figures: &[Figure],
+    plots_folder: &Path,
+    report_folder: Option<&Path>,
+    formats: &[ImageFormat],
+    watch: &Watch,
+) -> Result<(Vec<PathBuf>, Option<Error>)> {
     let names = images(figures, formats).map(name_and_kind);
     let mut files = checked(games, plots_folder, names, watch)?;
     let report = games.zip(report_folder);
@@ -51,14 +66,20 @@ pub(crate) fn place(
         files.extend(checked(games, folder, [(layout::REPORT.into(), report::KIND)], watch)?);
     }
     fs::create_dir_all(plots_folder).map_err(Error::writing(plots_folder))?;
-    let mut ledger = Ledger::open(plots_folder, watch);
+    let (mut ledger, mut undrawn) = (Ledger::open(plots_folder, watch), None);
     for ((figure, format), file) in images(figures, formats).zip(&files) {
-        ledger.write(file, figure.image(format)?)?;
+        match figure.image(format) {
+            Ok(image) => ledger.write(file, image)?,
+            Err(error) => {
+                undrawn.get_or_insert(error);
+                ledger.remove(file)?;
+            }
+        }
     }
     if let Some((games, folder)) = report {
         replace(&folder.join(layout::REPORT), watch, report::page(games, figures))?;
     }
-    Ok(files)
+    Ok((files, undrawn))
 }
 
 /// The paths of `files` in `folder`, unless one of them must be left as it is.

@@ -6,6 +6,7 @@ mod cost;
 mod custom;
 mod draw;
 mod figure;
+mod image;
 mod learning;
 mod param;
 mod quantity;
@@ -14,7 +15,7 @@ mod sweep;
 
 pub(crate) use custom::{FigureSpec, custom};
 pub(crate) use figure::Figure;
-pub use figure::ImageFormat;
+pub use image::ImageFormat;
 pub(crate) use learning::learning_curve;
 
 use std::collections::HashSet;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use crate::comparing::compare::{AWKWARD_NAMES, large_sweep};
+use crate::running::runs::words;
 use crate::support::{Sandbox, assert_contains, fixture};
 
 /// Draws SVG files into `out`, and returns their names.
@@ -119,12 +120,43 @@ fn agents_with_one_budget_have_no_plot_against_it() {
 fn two_columns_are_enough_and_names_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.write("run/games.csv", AWKWARD_NAMES);
-    sandbox.succeed(&["plot", "run"]);
-    let png = fs::read(sandbox.path("run/plots/score-distribution.png")).unwrap();
-    assert!(png.starts_with(b"\x89PNG"));
     assert_eq!(plotted(&sandbox, &["run"]), ["mean-score", "score-distribution"]);
     let names = [r"a|b\u{1b}[31m", "_%$x$", "=1+1", "&lt;b&gt;&amp;", "树搜索"];
     assert_shows(&sandbox, "mean-score", &names);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_label_is_written_in_a_font_that_has_its_letters_or_else_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.csv", "agent,score\nبحث,1\n");
+    sandbox.succeed(&words("plot g.csv --format png,pdf"));
+    // The PDF maps its glyphs back to these letters.
+    assert_contains(&pdf_text(&sandbox, "plots/mean-score.pdf"), "<062B>");
+
+    let fonts = format!("<fontconfig><dir>{}</dir></fontconfig>", sandbox.path("fonts").display());
+    sandbox.write("fonts.conf", fonts);
+    let said = |line, status| {
+        let mut command = sandbox.command(&words(line));
+        let outcome = command.env("FONTCONFIG_FILE", "fonts.conf").assert().code(status);
+        String::from_utf8_lossy(&outcome.get_output().stderr).into_owned()
+    };
+    sandbox.write("e.toml", "games = 2\n[agents.'树搜索']\nkind = 'random'");
+    for (line, status) in [("run e.toml --out r", 0), ("plot r --format pdf", 2)] {
+        assert_contains(&said(line, status), "no font on this machine can write `树搜索`");
+    }
+    let exists = |file| sandbox.path(file).exists();
+    assert_eq!(["r/report.html", "r/plots/mean-score.png"].map(exists), [true, false]);
+
+    // This font has a letter that the built-in one lacks, as a Chinese font has.
+    sandbox.write("fonts/serif.ttf", dejavu::serif::regular());
+    sandbox.write("g.csv", "agent,score\n\u{1d434},1\n");
+    said("plot g.csv --format png,pdf", 0);
+    assert_contains(&pdf_text(&sandbox, "plots/mean-score.pdf"), "+DejaVuSerif");
+}
+
+fn pdf_text(sandbox: &Sandbox, file: &str) -> String {
+    String::from_utf8_lossy(&fs::read(sandbox.path(file)).unwrap()).into_owned()
 }
 
 #[test]

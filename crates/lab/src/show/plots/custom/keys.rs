@@ -8,8 +8,8 @@ use crate::base::metric::Metric;
 use crate::base::text::escape;
 use crate::experiment::config::{Item, Node};
 use crate::show::plots::cost::Cost;
+use crate::show::plots::draw::POINTS_AN_INCH;
 use crate::show::plots::draw::{Color, Paper, Scale};
-use crate::show::plots::figure::POINTS_AN_INCH;
 use crate::show::plots::quantity::Quantity;
 
 /// A narrower figure has no room for its axes. It is counted in the size of its text.

@@ -11,14 +11,18 @@ use self::drawing::{Drawing, Line};
 use self::picks::Member;
 use super::Figure;
 use super::cast::Cast;
-use super::figure::POINTS_AN_INCH;
+use super::draw::POINTS_AN_INCH;
 use crate::analysis::comparison::{Comparison, Summary};
 use crate::base::error::Result;
 
 /// The figure that `spec` describes. It is an error if the games lack what it shows.
 pub(crate) fn custom(comparison: &Comparison, spec: &FigureSpec) -> Result<Figure> {
     let figure = Drawing { comparison, spec, lines: lines(comparison, spec)? }.draw()?;
-    match spec.paper.height.map(|height| (figure.height(spec.paper), height)) {
+    match spec
+        .paper
+        .height
+        .map(|height| (figure.page(figure.paper).height * spec.paper.unit(), height))
+    {
         Some((needed, height)) if needed > height + 0.01 => {
             let needed = (needed / POINTS_AN_INCH * 10.0).ceil() / 10.0;
             Err(spec.refuse("height", format!("the figure needs a `height` of about {needed}in")))

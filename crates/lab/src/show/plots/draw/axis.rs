@@ -1,7 +1,5 @@
 //! Axes: their range, their ticks, and where a value falls along them.
 
-use kuva::render::render_utils::{generate_ticks, generate_ticks_log};
-
 use crate::base::text::human;
 
 /// The room beyond the outermost values, as a share of their span.
@@ -50,9 +48,9 @@ impl Axis {
         // Logarithmic ticks are far apart, and the leaders are hard to read beyond the last one.
         let stretch = if scale == Scale::Log { (high - low) * STRETCH } else { 0.0 };
         let (low, high) = (scale.invert(low), scale.invert(high + stretch));
-        let ticks = (scale == Scale::Log).then(|| generate_ticks_log(low, high));
+        let ticks = (scale == Scale::Log).then(|| log_ticks(low, high));
         let ticks = ticks.filter(|ticks| ticks.len() > 1 && high > 3.0 * low);
-        let ticks = ticks.unwrap_or_else(|| generate_ticks(low, high, 5));
+        let ticks = ticks.unwrap_or_else(|| even_ticks(low, high));
         axis.ends.1 = ticks.iter().map(|&tick| scale.apply(tick)).fold(axis.ends.1, f64::max);
         axis.ticks = ticks.into_iter().map(|tick| (tick, exact(tick))).collect();
         axis
@@ -91,7 +89,7 @@ impl Axis {
 
     /// Over shares from 0 to 1.
     pub(crate) fn in_percent(self) -> Self {
-        self.spelled(|tick| (0.0..=1.0).contains(&tick).then(|| exact(tick * 100.0) + "%"))
+        self.spelled(|tick| (0.0..1.0 + 1e-9).contains(&tick).then(|| exact(tick * 100.0) + "%"))
     }
 
     fn spelled(mut self, spell: impl Fn(f64) -> Option<String>) -> Self {
@@ -113,6 +111,22 @@ impl Axis {
     pub(super) fn tick_labels(&self) -> impl Iterator<Item = &String> {
         self.ticks.iter().map(|tick| &tick.1)
     }
+}
+
+/// About five.
+fn even_ticks(low: f64, high: f64) -> Vec<f64> {
+    let rough = (high - low) / 5.0;
+    let power = 10_f64.powf(rough.log10().floor());
+    let steps = [1.0, 2.0, 2.5, 5.0, 10.0].map(|multiple| multiple * power);
+    let step = steps.into_iter().find(|step| step * 1.45 > rough).unwrap_or(rough);
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|at| at as f64 * step).collect()
+}
+
+fn log_ticks(low: f64, high: f64) -> Vec<f64> {
+    let multiples: &[f64] = if high > 1000.0 * low { &[1.0] } else { &[1.0, 2.0, 5.0] };
+    let powers = low.log10().floor().max(-9.0) as i32..=high.log10().min(300.0) as i32;
+    let ticks = powers.flat_map(|power| multiples.iter().map(move |it| it * 10_f64.powi(power)));
+    ticks.filter(|tick| (low..=high).contains(tick)).collect()
 }
 
 /// A round number, with as many decimals as it has.

@@ -1,7 +1,9 @@
 //! The rectangle of a page that holds the data, and the axes along it.
 
-use super::page::{LINE, Lettering, MARGIN, shortened};
-use super::{Axis, Color, Page};
+use super::axis::Axis;
+use super::color::Color;
+use super::page::{LINE, Lettering, MARGIN, Page};
+use super::text::{shortened, width_of, wrapped};
 
 const TICK_LENGTH: f64 = 4.0;
 
@@ -16,10 +18,9 @@ pub(super) struct Frame {
 impl Frame {
     /// Below what is on the page, and as far left as the labels of a vertical axis allow.
     pub(super) fn beside(y: &Axis, page: &Page, (width, height): (f64, f64)) -> Self {
-        let label = page.wrapped(&y.label, height + LINE).len() as f64 * LINE;
-        let left =
-            MARGIN + label + page.width_of(y.tick_labels().map(|tick| y_tick(page, tick))) + 14.0;
-        Self { left, top: page.bottom() + 8.0, width, height }
+        let label = wrapped(&y.label, height + LINE).len() as f64 * LINE;
+        let left = MARGIN + label + width_of(y.tick_labels().map(|tick| y_tick(page, tick))) + 14.0;
+        Self { left, top: page.height + 8.0, width, height }
     }
 
     pub(super) fn right(self) -> f64 {
@@ -46,7 +47,7 @@ impl Frame {
         let mut shown = Vec::new();
         for (value, label) in axis.ticks.iter().rev() {
             let label = shortened(label, (edge / 9.0) as usize);
-            let (x, half_width) = (self.x(axis, *value), page.width_of([&label]) / 2.0);
+            let (x, half_width) = (self.x(axis, *value), width_of([&label]) / 2.0);
             let middle = x.min(edge - half_width).max(half_width);
             if let Some(row) = free_until.iter().position(|&end| middle + half_width <= end) {
                 free_until[row] = middle - half_width - 6.0;
@@ -61,7 +62,7 @@ impl Frame {
             page.text(at, &label, Lettering::CENTRED);
             lowest = lowest.max(at.1);
         }
-        let label = page.wrapped(&axis.label, self.width + LINE);
+        let label = wrapped(&axis.label, self.width + LINE);
         page.lines((self.left + self.width / 2.0, lowest + 20.0), &label, Lettering::CENTRED);
     }
 
@@ -82,7 +83,7 @@ impl Frame {
 
     /// Reads upward, to the right of `left`.
     pub(super) fn draw_upright_label(self, page: &mut Page, left: f64, label: &str) {
-        let lines = page.wrapped(label, self.height + LINE);
+        let lines = wrapped(label, self.height + LINE);
         page.lines((left + 6.0, self.top + self.height / 2.0), &lines, Lettering::UPRIGHT);
     }
 }

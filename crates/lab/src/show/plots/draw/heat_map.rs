@@ -1,10 +1,10 @@
 //! A grid of estimates, coloured by value.
 
-use kuva::plot::ColorMap;
-
+use super::axis::Axis;
+use super::color::Color;
 use super::frame::Frame;
-use super::page::{LINE, Lettering};
-use super::{Axis, Chart, Color, Page};
+use super::page::{Chart, LINE, Lettering, Page};
+use super::text::width_of;
 
 /// Large enough for a value above its margin.
 const CELL: (f64, f64) = (68.0, 36.0);
@@ -25,14 +25,14 @@ pub(crate) struct HeatMap {
 impl Chart for HeatMap {
     fn draw(&self, page: &mut Page) {
         let (columns, rows) = (self.x.ticks.len() as f64, self.y.ticks.len() as f64);
-        let width = columns * CELL.0.max(page.width_of(self.x.tick_labels()) + 9.0);
+        let width = columns * CELL.0.max(width_of(self.x.tick_labels()) + 9.0);
         let size = (
             width.clamp(LEAST_SIZE.0, MOST_SIZE.0),
             (rows * CELL.1).clamp(LEAST_SIZE.1, MOST_SIZE.1),
         );
         let mut frame = Frame::beside(&self.y, page, size);
         if let Some(edge) = page.edge {
-            let color_bar = page.width_of(self.values.tick_labels()) + 48.0 + 2.0 * LINE;
+            let color_bar = width_of(self.values.tick_labels()) + 48.0 + 2.0 * LINE;
             frame.width = (edge - frame.left - color_bar).max(CELL.0);
         }
         frame.draw_y_axis(page, &self.y);
@@ -66,11 +66,11 @@ impl HeatMap {
             page.line(&[(bar.right(), y), (bar.right() + 4.0, y)], Color::INK, 1.0);
             page.text((bar.right() + 8.0, y), label, Lettering::BODY);
         }
-        let left = bar.right() + page.width_of(self.values.tick_labels()) + 16.0;
+        let left = bar.right() + width_of(self.values.tick_labels()) + 16.0;
         bar.draw_upright_label(page, left, &self.values.label);
     }
 }
 
 fn color_at(share: f64) -> Color {
-    ColorMap::Viridis.map_rgb(share).map_or(Color::MUTED, |rgb| Color(rgb.into()))
+    Color(colorous::VIRIDIS.eval_continuous(share).into_array())
 }

@@ -1,8 +1,10 @@
 //! Series of points with intervals, on two axes, with a legend beside or below them.
 
+use super::axis::Axis;
 use super::frame::Frame;
-use super::page::{LINE, Lettering, MARGIN, MAX_LINE_CHARS, shortened};
-use super::{Axis, Chart, Page, Style};
+use super::page::{Chart, LINE, Lettering, MARGIN, Page};
+use super::style::Style;
+use super::text::{MAX_LINE_CHARS, shortened, width_of, wrapped};
 use crate::base::stats::Estimate;
 
 /// The frame where there is room for it.
@@ -58,7 +60,7 @@ impl Chart for LineChart {
     fn draw(&self, page: &mut Page) {
         let labels = self.series.iter().filter_map(|series| series.label.as_ref());
         let entries = labels.clone().count();
-        let legend_width = if entries > 0 { SWATCH + page.width_of(labels) + 16.0 } else { 0.0 };
+        let legend_width = if entries > 0 { SWATCH + width_of(labels) + 16.0 } else { 0.0 };
         let is_beside = page.edge.is_none_or(|edge| edge - legend_width >= WIDTH_BESIDE_LEGEND);
         let frame = self.frame(page, if is_beside { legend_width } else { 0.0 });
         frame.draw_y_axis(page, &self.y);
@@ -81,7 +83,7 @@ impl Chart for LineChart {
                 let width = legend_width.min(edge - MARGIN);
                 let columns = (((edge - MARGIN) / width) as usize).min(entries);
                 let left = frame.left.min(edge - width * columns as f64);
-                self.draw_legend(page, (left, page.bottom() + LINE), columns, width);
+                self.draw_legend(page, (left, page.height + LINE), columns, width);
             }
         }
     }
@@ -89,7 +91,7 @@ impl Chart for LineChart {
 
 impl LineChart {
     fn frame(&self, page: &Page, legend_width: f64) -> Frame {
-        let tick_width = page.width_of(self.x.tick_labels());
+        let tick_width = width_of(self.x.tick_labels());
         let Some(edge) = page.edge else {
             let for_ticks = (tick_width + 9.0) * self.x.ticks.len() as f64;
             let width = if for_ticks <= MAX_WIDTH { for_ticks.max(SIZE.0) } else { SIZE.0 };
@@ -121,7 +123,7 @@ impl LineChart {
             for (x, low, high) in self.bars(frame, series) {
                 page.line(&[(x, low), (x, high)], color, 1.1);
             }
-            series.style.mark(page, &centres);
+            centres.iter().for_each(|&centre| series.style.mark(page, centre));
         }
     }
 
@@ -135,9 +137,9 @@ impl LineChart {
                     page.line(&[(x, y), (x + 22.0, y)], series.style.color, 1.6);
                 }
                 if series.link != Link::Band {
-                    series.style.mark(page, &[(x + 11.0, y)]);
+                    series.style.mark(page, (x + 11.0, y));
                 }
-                let lines = page.wrapped(&shortened(label, MAX_LINE_CHARS), width - SWATCH);
+                let lines = wrapped(&shortened(label, MAX_LINE_CHARS), width - SWATCH);
                 page.lines((x + SWATCH, y), &lines, Lettering::BODY);
                 most_lines = most_lines.max(lines.len());
             }

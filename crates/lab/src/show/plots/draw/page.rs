@@ -1,24 +1,19 @@
 //! A surface that grows to hold whatever is drawn on it, unless its paper has a size.
 
-use kuva::plot::{BandPlot, LinePlot};
-use kuva::render::layout::{ComputedLayout, Layout};
-use kuva::render::plots::Plot;
-use kuva::render::render::{Primitive, Scene, TextAnchor, render_multiple};
-use kuva::render::render_utils::wrap_text;
-use unicode_width::UnicodeWidthChar;
-
-use super::{Chart, Color};
+use super::color::Color;
+use super::text::{MAX_LINE_CHARS, TEXT_SIZE, shortened, width_of, wrapped};
 use crate::base::text::escape;
 
-/// The size of all text but the title, which is larger.
-const TEXT_SIZE: u32 = 12;
+pub(crate) const POINTS_AN_INCH: f64 = 72.0;
+pub(crate) const SVG_MARK: &str = "<!-- Drawn by 2048-lab -->";
 /// From one line of text to the next.
 pub(super) const LINE: f64 = 15.0;
 pub(super) const MARGIN: f64 = 6.0;
-/// A line of more characters loses its middle.
-pub(super) const MAX_LINE_CHARS: usize = 110;
-/// Text that wraps is cut after so many characters.
-const MAX_PARAGRAPH_CHARS: usize = 1000;
+
+pub(crate) trait Chart: Send + Sync {
+    /// Draws below what is on the page already.
+    fn draw(&self, page: &mut Page);
+}
 
 /// The size of a figure in print. All three are in points.
 #[derive(Clone, Copy, Debug)]
@@ -30,57 +25,40 @@ pub(crate) struct Paper {
 
 impl Paper {
     /// One column of a two-column page.
-    pub(crate) const COLUMN: Self = Self { width: 3.3 * 72.0, height: None, font_size: 8.0 };
+    pub(crate) const COLUMN: Self =
+        Self { width: 3.3 * POINTS_AN_INCH, height: None, font_size: 8.0 };
 
     /// The points in one unit of a page.
     pub(crate) fn unit(self) -> f64 {
-        self.font_size / f64::from(TEXT_SIZE)
-    }
-}
-
-/// Who turns the text into shapes.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Font {
-    /// The program that shows an SVG file, in any script that it knows.
-    Viewers,
-    /// The lab, with DejaVu Sans. Characters that this lacks are spelled as code points.
-    Bundled,
-}
-
-impl Font {
-    fn spell(self, text: &str) -> String {
-        let spell = |c: char| match c {
-            // Latin, Greek, Cyrillic, Armenian and Georgian, with punctuation and symbols.
-            ..'\u{590}' | '\u{10a0}'..'\u{1100}' | '\u{1d00}'..'\u{2800}' => c.to_string(),
-            _ if self == Self::Viewers => c.to_string(),
-            _ => format!("<U+{:04X}>", u32::from(c)),
-        };
-        escape::terminal(text).chars().map(spell).collect()
+        self.font_size / TEXT_SIZE
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Lettering {
-    pub(super) size: u32,
+    pub(super) size: f64,
     pub(super) color: Color,
-    pub(super) anchor: TextAnchor,
-    pub(super) rotate: Option<f64>,
+    /// Its name in SVG, and the share of the text that lies after the point.
+    pub(super) anchor: (&'static str, f64),
+    pub(super) is_upright: bool,
 }
 
 impl Lettering {
     pub(super) const BODY: Self =
-        Self { size: TEXT_SIZE, color: Color::INK, anchor: TextAnchor::Start, rotate: None };
-    pub(super) const CENTRED: Self = Self { anchor: TextAnchor::Middle, ..Self::BODY };
-    pub(super) const RIGHT: Self = Self { anchor: TextAnchor::End, ..Self::BODY };
-    pub(super) const UPRIGHT: Self = Self { rotate: Some(-90.0), ..Self::CENTRED };
+        Self { size: TEXT_SIZE, color: Color::INK, anchor: ("start", 1.0), is_upright: false };
+    pub(super) const CENTRED: Self = Self { anchor: ("middle", 0.5), ..Self::BODY };
+    pub(super) const RIGHT: Self = Self { anchor: ("end", 0.0), ..Self::BODY };
+    pub(super) const UPRIGHT: Self = Self { is_upright: true, ..Self::CENTRED };
     pub(super) const MUTED: Self = Self { color: Color::MUTED, ..Self::BODY };
-    const TITLE: Self = Self { size: 14, ..Self::BODY };
+    const TITLE: Self = Self { size: 14.0, ..Self::BODY };
 }
 
+#[derive(Default)]
 pub(crate) struct Page {
-    /// Its width and height are those of what has been drawn so far.
-    scene: Scene,
-    font: Font,
+    elements: String,
+    /// With the height, the size of what has been drawn so far.
+    pub(crate) width: f64,
+    pub(crate) height: f64,
     /// How far to the right anything may reach, on paper of a given width.
     pub(super) edge: Option<f64>,
     /// What a chart adds to its usual height, to fill paper of a given height.
@@ -90,146 +68,113 @@ pub(crate) struct Page {
 impl Page {
     /// A title, the chart, and a caption below it. It is higher than `paper` only if it must be.
     pub(crate) fn compose(
-        font: Font,
         paper: Option<Paper>,
-        (title, caption): (&str, &str),
+        title: &str,
         chart: &dyn Chart,
-    ) -> Scene {
+        caption: &str,
+    ) -> Self {
         let width = paper.map(|paper| paper.width / paper.unit());
         let draw = |stretch| {
             let edge = width.map(|width| width - MARGIN);
-            let mut page = Self { scene: Scene::new(0.0, 0.0), font, edge, stretch };
-            page.scene.font_family = Some("DejaVu Sans, Verdana, Helvetica, sans-serif".into());
+            let mut page = Self { edge, stretch, ..Self::default() };
             page.paragraph(title, edge.unwrap_or(900.0), Lettering::TITLE);
-            page.scene.height += if title.is_empty() { 0.0 } else { MARGIN };
+            page.height += if title.is_empty() { 0.0 } else { MARGIN };
             chart.draw(&mut page);
-            page.paragraph(caption, edge.unwrap_or(page.scene.width.max(400.0)), Lettering::MUTED);
-            page.scene.width = width.unwrap_or((page.scene.width + MARGIN).ceil());
-            page.scene.height = (page.scene.height + MARGIN).ceil();
-            page.scene
+            page.paragraph(caption, edge.unwrap_or(page.width.max(400.0)), Lettering::MUTED);
+            let width = width.unwrap_or((page.width + MARGIN).ceil());
+            Self { width, height: (page.height + MARGIN).ceil(), ..page }
         };
         let usual = draw(0.0);
         let Some(height) = paper.and_then(|paper| Some(paper.height? / paper.unit())) else {
             return usual;
         };
-        let mut scene = draw((height - usual.height).floor());
-        scene.height = scene.height.max(height);
-        scene
+        let page = draw((height - usual.height).floor());
+        Self { height: page.height.max(height), ..page }
     }
 
-    /// The lower edge of what has been drawn.
-    pub(super) fn bottom(&self) -> f64 {
-        self.scene.height
-    }
-
-    /// The width of the widest of `texts`.
-    pub(super) fn width_of(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
-        // A viewer takes wide characters from another font, in which they are as wide as a W.
-        let stand_in = |c: char| if c.width() == Some(2) { 'W' } else { c };
-        let measured = |text: &str| self.spell_line(text).chars().map(stand_in).collect();
-        let texts = texts.into_iter().map(|text| measured(text.as_ref())).collect();
-        // Kuva shares its measures of text only as the width of an axis's labels.
-        let layout = Layout::new((0.0, 1.0), (0.0, 1.0)).with_tick_size(TEXT_SIZE);
-        ComputedLayout::from_layout(&layout.with_y_categories(texts)).y_tick_label_px
-    }
-
-    /// `text` in lines of at most `width`. Empty text has none.
-    pub(super) fn wrapped(&self, text: &str, width: f64) -> Vec<String> {
-        let mut text = self.font.spell(&shortened(text, MAX_PARAGRAPH_CHARS));
-        // A name such as `uct[a=1,b=2]` has no spaces to break at.
-        if !text.contains(' ') && self.width_of([&text]) > width {
-            text = text.replace('[', " [").replace(',', ", ");
-        }
-        let mut chars = text.chars().count().min(MAX_LINE_CHARS);
-        while chars > 0 {
-            let lines = wrap_text(&text, chars);
-            let excess = self.width_of(&lines) / width;
-            if excess <= 1.0 || chars == 1 {
-                return lines;
-            }
-            chars = (chars - 1).min((chars as f64 / excess) as usize + 4);
-        }
-        Vec::new()
+    /// A whole `<svg>` element, on which one unit of the page measures `scale` of `unit`. It has
+    /// no ids and no styles, so a web page can hold several.
+    pub(crate) fn svg(&self, scale: f64, unit: &str) -> String {
+        let [width, height] = [self.width, self.height].map(|length| (length * scale) as f32);
+        format!(
+            "<svg viewBox=\"0 0 {} {}\" xmlns=\"http://www.w3.org/2000/svg\" \
+             width=\"{width}{unit}\" height=\"{height}{unit}\" \
+             font-family=\"DejaVu Sans, Verdana, Helvetica, sans-serif\">{SVG_MARK}\
+             <rect width=\"100%\" height=\"100%\" fill=\"white\"/>{}</svg>\n",
+            self.width as f32, self.height as f32, self.elements
+        )
     }
 
     fn paragraph(&mut self, text: &str, edge: f64, lettering: Lettering) {
-        let width = (edge - MARGIN) * f64::from(TEXT_SIZE) / f64::from(lettering.size);
-        self.lines((MARGIN, self.bottom() + LINE), &self.wrapped(text, width), lettering);
+        let width = (edge - MARGIN) * TEXT_SIZE / lettering.size;
+        self.lines((MARGIN, self.height + LINE), &wrapped(text, width), lettering);
     }
 
     /// Lines of text, of which the first is placed as by [`Self::text`].
     pub(super) fn lines(&mut self, (x, y): (f64, f64), lines: &[String], lettering: Lettering) {
         for (index, line) in (0..).zip(lines) {
-            let step = f64::from(index * lettering.size) / f64::from(TEXT_SIZE) * LINE;
-            let at = if lettering.rotate.is_some() { (x + step, y) } else { (x, y + step) };
-            self.text(at, line, lettering);
+            let step = f64::from(index) * lettering.size / TEXT_SIZE * LINE;
+            self.text(
+                if lettering.is_upright { (x + step, y) } else { (x, y + step) },
+                line,
+                lettering,
+            );
         }
     }
 
     /// One line, whose middle is at the height `y`, or at `x` if it is upright.
     pub(super) fn text(&mut self, (x, y): (f64, f64), text: &str, lettering: Lettering) {
-        let Lettering { size, color, anchor, rotate } = lettering;
-        let (height, width) =
-            (f64::from(size), self.width_of([text]) * f64::from(size) / f64::from(TEXT_SIZE));
-        let reach = match anchor {
-            _ if rotate.is_some() => height / 2.0,
-            TextAnchor::Start => width,
-            TextAnchor::Middle => width / 2.0,
-            TextAnchor::End => 0.0,
-        };
-        self.cover(&[(x + reach, y + height / 2.0)]);
-        let (x, y) = if rotate.is_some() { (x + 0.35 * height, y) } else { (x, y + 0.35 * height) };
-        // Kuva would set what stands between two dollar signs as mathematics.
-        let content = self.spell_line(text).replace('$', r"\$");
-        let color = Some(String::from(color).into());
-        self.scene.add(Primitive::Text { x, y, content, size, anchor, rotate, bold: false, color });
+        let Lettering { size, color, anchor: (anchor, share), is_upright } = lettering;
+        let reach = if is_upright { 0.5 } else { share * width_of([text]) / TEXT_SIZE };
+        self.cover((x + reach * size, y + size / 2.0));
+        let (x, y) = if is_upright { (x + 0.35 * size, y) } else { (x, y + 0.35 * size) };
+        let turn = is_upright.then(|| format!(r#" transform="rotate(-90 {x:.2} {y:.2})""#));
+        self.elements += &format!(
+            r#"<text x="{x:.2}" y="{y:.2}" font-size="{size}" text-anchor="{anchor}" fill="{color}"{}>{}</text>"#,
+            turn.unwrap_or_default(),
+            escape::xml(&shortened(text, MAX_LINE_CHARS)),
+        );
     }
 
     pub(super) fn line(&mut self, points: &[(f64, f64)], color: Color, width: f64) {
-        self.cover(points);
-        let line = LinePlot::new().with_data(points.to_vec());
-        self.plot(line.with_color(color).with_stroke_width(width));
+        points.iter().for_each(|&point| self.cover(point));
+        let paint = format!(r#"fill="none" stroke="{color}" stroke-width="{width}""#);
+        self.path(points.iter().copied(), "", &paint);
+    }
+
+    pub(super) fn polygon(
+        &mut self,
+        corners: impl IntoIterator<Item = (f64, f64)>,
+        color: Color,
+        opacity: f64,
+    ) {
+        let opacity = (opacity < 1.0).then(|| format!(r#" fill-opacity="{opacity:.2}""#));
+        self.path(corners, " Z", &format!(r#"fill="{color}"{}"#, opacity.unwrap_or_default()));
     }
 
     /// Fills the space between two heights at each of several `x`: `(x, one, other)`.
     pub(super) fn band(&mut self, spans: &[(f64, f64, f64)], color: Color, opacity: f64) {
-        let (x, one, other): (Vec<_>, Vec<_>, Vec<_>) = spans.iter().copied().collect();
-        self.plot(BandPlot::new(x, one, other).with_color(color).with_opacity(opacity));
+        let back = spans.iter().rev().map(|span| (span.0, span.2));
+        self.polygon(spans.iter().map(|span| (span.0, span.1)).chain(back), color, opacity);
     }
 
     pub(super) fn rectangle(&mut self, (x, y): (f64, f64), size: (f64, f64), color: Color) {
         self.band(&[(x, y, y + size.1), (x + size.0, y, y + size.1)], color, 1.0);
     }
 
-    /// Adds one of kuva's plots, whose data are places on the page.
-    pub(super) fn plot(&mut self, plot: impl Into<Plot>) {
-        let layout = Layout::new((0.0, 1.0), (0.0, 1.0)).with_width(1.0).with_height(1.0);
-        let layout = layout.with_force_margins(0.0, 0.0).with_force_margins_y(0.0, 0.0);
-        let layout = layout.with_x_axis_min(0.0).with_x_axis_max(1.0);
-        let layout = layout.with_y_axis_min(1.0).with_y_axis_max(0.0);
-        // The data are what kuva clips to its frame.
-        let shapes = render_multiple(vec![plot.into()], layout).elements.into_iter();
-        let data = shapes.skip_while(|shape| !matches!(shape, Primitive::ClipStart { .. })).skip(1);
-        self.scene.elements.extend(data.take_while(|shape| !matches!(shape, Primitive::ClipEnd)));
+    pub(super) fn disc(&mut self, (x, y): (f64, f64), radius: f64, color: Color) {
+        self.elements +=
+            &format!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" fill="{color}"/>"#);
     }
 
-    fn spell_line(&self, text: &str) -> String {
-        self.font.spell(&shortened(text, MAX_LINE_CHARS))
-    }
-
-    fn cover(&mut self, points: &[(f64, f64)]) {
-        for &(x, y) in points {
-            self.scene.width = self.scene.width.max(x);
-            self.scene.height = self.scene.height.max(y);
+    fn path(&mut self, points: impl IntoIterator<Item = (f64, f64)>, end: &str, paint: &str) {
+        let points = Vec::from_iter(points.into_iter().map(|(x, y)| format!("{x:.2} {y:.2}")));
+        if points.len() > 1 {
+            self.elements += &format!(r#"<path d="M {}{end}" {paint}/>"#, points.join(" L "));
         }
     }
-}
 
-/// Without its middle, if it has more than `most` characters.
-pub(super) fn shortened(text: &str, most: usize) -> String {
-    let mut chars: Vec<char> = text.chars().collect();
-    if chars.len() > most {
-        chars.splice(most / 2 - 1..chars.len() - most / 2, ['…']);
+    fn cover(&mut self, (x, y): (f64, f64)) {
+        (self.width, self.height) = (self.width.max(x), self.height.max(y));
     }
-    chars.into_iter().collect()
 }

@@ -1,8 +1,12 @@
 //! Named rows that share a horizontal axis.
 
+use super::axis::Axis;
+use super::color::Color;
 use super::frame::Frame;
-use super::page::{LINE, Lettering, MARGIN, MAX_LINE_CHARS, shortened};
-use super::{Axis, Chart, Color, Page, Point, Style};
+use super::lines::Point;
+use super::page::{Chart, LINE, Lettering, MARGIN, Page};
+use super::style::Style;
+use super::text::{MAX_LINE_CHARS, shortened, width_of, wrapped};
 use crate::base::stats::Sample;
 
 /// The frame's width where there is room for it.
@@ -57,19 +61,19 @@ pub(crate) struct RowChart {
 impl Chart for RowChart {
     fn draw(&self, page: &mut Page) {
         let label_room = page.edge.map_or(f64::INFINITY, |edge| 0.45 * edge);
-        let label = |row: &Row| page.wrapped(&shortened(&row.label, MAX_LINE_CHARS), label_room);
+        let label = |row: &Row| wrapped(&shortened(&row.label, MAX_LINE_CHARS), label_room);
         let labels: Vec<_> = self.rows.iter().map(label).collect();
-        let left = MARGIN + page.width_of(labels.iter().flatten()) + 10.0;
-        let remarks = page.width_of(self.rows.iter().map(|row| &row.remark)) + 10.0;
+        let left = MARGIN + width_of(labels.iter().flatten()) + 10.0;
+        let remarks = width_of(self.rows.iter().map(|row| &row.remark)) + 10.0;
         let (width, has_remarks) = match page.edge.map(|edge| edge - left) {
             None => (WIDTH, true),
             Some(room) if room - remarks >= WIDTH_BESIDE_REMARKS => (room - remarks, true),
-            Some(room) => (room - page.width_of(self.axis.tick_labels()) / 2.0, false),
+            Some(room) => (room - width_of(self.axis.tick_labels()) / 2.0, false),
         };
         let is_slim = self.rows.iter().all(|row| matches!(row.glyph, Glyph::Interval(_)));
         let spacing = if is_slim { 7.0 } else { 23.0 } + page.stretch / self.rows.len() as f64;
         let height = |lines: &Vec<String>| lines.len().max(1) as f64 * LINE + spacing.max(0.0);
-        let (top, all_rows) = (page.bottom() + 8.0, labels.iter().map(height).sum::<f64>());
+        let (top, all_rows) = (page.height + 8.0, labels.iter().map(height).sum::<f64>());
         let frame = Frame { left, top, width, height: all_rows + 4.0 };
         frame.draw_x_axis(page, &self.axis);
         if let Some(x) = self.rule.map(|value| frame.x(&self.axis, value)) {
@@ -100,7 +104,7 @@ impl RowChart {
                 if let Some((low, high)) = point.interval {
                     page.line(&[(x(low), y), (x(high), y)], style.color, 1.6);
                 }
-                style.mark(page, &[(x(point.y), y)]);
+                style.mark(page, (x(point.y), y));
             }
             Glyph::Distribution { heights, percentiles } => {
                 let (floor, bin_width) =

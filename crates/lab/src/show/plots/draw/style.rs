@@ -1,75 +1,30 @@
 //! Colours and markers. Series differ in both, so that neither has to be relied on.
 
-use kuva::plot::{MarkerShape, ScatterPlot};
-use kuva::render::color::Color as Paint;
+use std::f64::consts::TAU;
 
-use super::Page;
+use super::color::Color;
+use super::page::Page;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Color(pub(super) [u8; 3]);
+/// How far a marker reaches in each of some evenly spaced directions, and the first of those in
+/// turns from the top.
+type Marker = (&'static [f64], f64);
 
-impl Color {
-    pub(super) const INK: Self = Self::hex(0x222222);
-    pub(super) const MUTED: Self = Self::hex(0x666666);
-    pub(super) const GRID: Self = Self::hex(0xe4e4e4);
-    pub(super) const PAPER: Self = Self::hex(0xffffff);
-
-    /// Six of Okabe and Ito's colours and four of Paul Tol's, all made for colour-blind readers.
-    const PALETTE: [u32; 10] = [
-        0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288, 0x999933, 0x882255,
-        0x999999,
-    ];
-
-    const fn hex(code: u32) -> Self {
-        let [_, red, green, blue] = code.to_be_bytes();
-        Self([red, green, blue])
-    }
-
-    /// From `#0072b2`, `#07b` or a common name.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        // Kuva cuts the text at fixed bytes, and would clamp the parts of an `rgb(…)`.
-        let is_plain = text.chars().all(|c| c == '#' || c.is_ascii_alphanumeric());
-        match is_plain.then(|| Paint::from(text))? {
-            Paint::Rgb(red, green, blue) => Some(Self([red, green, blue])),
-            _ => None,
-        }
-    }
-
-    /// Toward white for an `amount` up to 1, and toward black for one down to -1.
-    fn lightened(self, amount: f64) -> Self {
-        let target = if amount > 0.0 { 255.0 } else { 0.0 };
-        Self(self.0.map(f64::from).map(|part| (part + (target - part) * amount.abs()) as u8))
-    }
-
-    /// A colour for text on this one.
-    pub(super) fn contrasting(self) -> Self {
-        let [red, green, blue] = self.0.map(f64::from);
-        if 0.3 * red + 0.59 * green + 0.11 * blue > 125.0 { Self::INK } else { Self::PAPER }
-    }
-}
-
-impl From<Color> for String {
-    fn from(Color([red, green, blue]): Color) -> Self {
-        format!("#{red:02x}{green:02x}{blue:02x}")
-    }
-}
-
-/// With sizes at which they look equally heavy. Seven, so that with ten colours the first seventy
-/// styles all differ.
-const MARKERS: [(MarkerShape, f64); 7] = [
-    (MarkerShape::Circle, 3.8),
-    (MarkerShape::Square, 3.4),
-    (MarkerShape::Triangle, 4.5),
-    (MarkerShape::Diamond, 3.6),
-    (MarkerShape::TriangleDown, 4.5),
-    (MarkerShape::Star, 4.8),
-    (MarkerShape::Pentagon, 3.6),
+/// A circle, a square, a triangle, a diamond, a triangle on its tip, a star and a pentagon, which
+/// look equally heavy. Seven, so that with ten colours the first seventy styles all differ.
+const MARKERS: [Marker; 7] = [
+    (&[3.8], 0.0),
+    (&[4.8; 4], 0.125),
+    (&[5.2; 3], 0.0),
+    (&[4.7; 4], 0.0),
+    (&[5.2; 3], 0.5),
+    (&[5.8, 2.5, 5.8, 2.5, 5.8, 2.5, 5.8, 2.5, 5.8, 2.5], 0.0),
+    (&[4.3; 5], 0.0),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Style {
     pub(crate) color: Color,
-    marker: MarkerShape,
+    marker: Marker,
     size: f64,
     is_hollow: bool,
 }
@@ -77,8 +32,7 @@ pub(crate) struct Style {
 impl Style {
     pub(crate) fn nth(index: usize) -> Self {
         let color = Color::hex(Color::PALETTE[index % Color::PALETTE.len()]);
-        let (marker, size) = MARKERS[index % MARKERS.len()];
-        Self { color, marker, size, is_hollow: false }
+        Self { color, marker: MARKERS[index % MARKERS.len()], size: 1.0, is_hollow: false }
     }
 
     pub(crate) fn colored(self, color: Color) -> Self {
@@ -98,20 +52,26 @@ impl Style {
     /// Large and black, as no agent is.
     pub(crate) fn outsider(index: usize, is_hollow: bool) -> Self {
         let color = if index < MARKERS.len() { Color::INK } else { Color::MUTED };
-        let usual = Self::nth(index);
-        Self { color, size: usual.size * 1.25, is_hollow, ..usual }
+        Self { color, size: 1.25, is_hollow, ..Self::nth(index) }
     }
 
     /// For points in the background.
     pub(crate) fn faint(self) -> Self {
-        Self { color: self.color.lightened(0.55), size: self.size * 0.55, ..self }
+        Self { color: self.color.lightened(0.55), size: 0.55, ..self }
     }
 
-    pub(super) fn mark(self, page: &mut Page, centres: &[(f64, f64)]) {
-        let markers = ScatterPlot::new().with_data(centres.to_vec()).with_marker(self.marker);
-        page.plot(markers.clone().with_color(self.color).with_size(self.size));
-        if self.is_hollow {
-            page.plot(markers.with_color(Color::PAPER).with_size(self.size * 0.62));
+    pub(super) fn mark(self, page: &mut Page, (x, y): (f64, f64)) {
+        let (reaches, turn) = self.marker;
+        let hole = self.is_hollow.then_some((Color::PAPER, self.size * 0.62));
+        for (color, size) in [(self.color, self.size)].into_iter().chain(hole) {
+            let corner = |(index, reach): (usize, &f64)| {
+                let angle = TAU * (turn + index as f64 / reaches.len() as f64);
+                (x + size * reach * angle.sin(), y - size * reach * angle.cos())
+            };
+            match reaches {
+                [radius] => page.disc((x, y), size * radius, color),
+                _ => page.polygon(reaches.iter().enumerate().map(corner), color, 1.0),
+            }
         }
     }
 }
