@@ -42,7 +42,7 @@ fn an_edited_file_of_a_run_is_set_aside_and_no_other_is() {
         assert_contains(&messages(&sandbox, line), "may hold edits of yours");
         assert!(set_aside(&sandbox) == edits, "{line}");
     }
-    assert!(sandbox.path("r/plots/set-aside/latency.3.png").exists());
+    assert!(sandbox.path("r/plots/set-aside/latency.2.png").exists());
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn an_edited_output_of_any_command_is_set_aside() {
         ("export r --out moves.csv", "moves.csv"),
         ("plot r --only latency --format pdf --out paper", "paper/latency.pdf"),
         ("book --agent random --tile-sum 20 --positions 2 --out book.txt", "book.txt"),
-        ("analyze 0x1121 --agent mcts:budget.simulations=9 --tree t.dot", "t.dot"),
+        ("analyze --board 0x1121 --agent mcts:budget.simulations=9 --tree t.dot", "t.dot"),
         (train, "n.curve.csv"),
     ] {
         sandbox.succeed(&words(line));
