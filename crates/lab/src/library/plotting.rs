@@ -27,7 +27,8 @@ pub struct PlotOptions {
     pub formats: Vec<ImageFormat>,
     /// Draws only the `[figures]` tables of this config, which needs no agents.
     pub figures: Option<Config>,
-    pub(crate) only: Vec<String>,
+    /// Draws only the plots whose names begin so, or `all` of them, and no report.
+    pub only: Vec<String>,
 }
 
 impl Lab {
@@ -85,7 +86,10 @@ impl Results {
 
 impl PlotOptions {
     fn figures_of(&self, comparison: &Comparison, watch: &Watch) -> Result<Vec<Figure>> {
-        let Some(config) = &self.figures else { return Ok(plots::usual(comparison, watch)) };
+        let Some(config) = &self.figures else {
+            let most = if self.only.is_empty() { plots::USUAL_COUNT } else { usize::MAX };
+            return Ok(plots::of_comparison(comparison, most, watch));
+        };
         let specs = FigureSpec::read_all(config.source.figures_with(&config.overrides)?.as_ref())?;
         if specs.is_empty() {
             let help = "add a table such as [figures.budget], with x = \"simulations\"";
@@ -95,7 +99,7 @@ impl PlotOptions {
         }
         check_only(&self.only, specs.iter().map(|spec| spec.name.as_str()))?;
         let wanted = specs.iter().filter(|spec| is_wanted(&self.only, &spec.name));
-        wanted.map(|spec| plots::custom(comparison, spec)).collect()
+        wanted.map(|spec| plots::draw(comparison, spec)).collect()
     }
 
     /// Writes the figures that are wanted. If that is all the usual ones, it reports on `games` too.
@@ -133,7 +137,8 @@ fn is_wanted(only: &[String], name: &str) -> bool {
 }
 
 fn stands_for(start: &str, name: &str) -> bool {
-    name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    start == "all"
+        || name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
 fn check_only<'a>(only: &[String], names: impl Iterator<Item = &'a str>) -> Result<()> {

@@ -21,15 +21,21 @@ pub(crate) fn finish(
 ) -> Result<Comparison> {
     let comparison = Comparison::read(&[folder.path()], &Options::default())?;
     if !folder.has_derived_files() {
-        let (figures, path) =
-            (plots::with_custom(&comparison, specs, watch), folder.path().to_owned());
+        let (figures, path) = (
+            plots::with_standard(&comparison, specs, plots::USUAL_COUNT, watch),
+            folder.path().to_owned(),
+        );
         let (games, plots_folder) = (Some(&comparison), &path.join(layout::PLOTS_FOLDER));
         let names = images(&figures, &[]).map(name_and_kind);
         folder.start_deriving(&checked(games, plots_folder, names, watch)?, watch)?;
         replace(&path.join(layout::SUMMARY), watch, tables::render(&comparison, Format::Csv))?;
-        // The games are played, so a missing font must not fail the run.
-        let (_, undrawn) = write(games, &figures, plots_folder, Some(&path), &[], watch)?;
-        undrawn.inspect(|error| watch.warn(error.to_string().replace("\n ", ";")));
+        match place(games, &figures, plots_folder, Some(&path), &[], watch) {
+            // With the report there, only a picture is missing, which must not fail the run.
+            Err(error) if path.join(layout::REPORT).exists() => {
+                watch.warn(error.to_string().replace("\n ", ";"))
+            }
+            outcome => drop(outcome?),
+        }
         watch.note(format!("Results are in {}", path.display()));
     }
     Ok(comparison)
@@ -46,19 +52,6 @@ pub(crate) fn place(
     formats: &[ImageFormat],
     watch: &Watch,
 ) -> Result<Vec<PathBuf>> {
-    let (files, undrawn) = write(games, figures, plots_folder, report_folder, formats, watch)?;
-    undrawn.map_or(Ok(files), Err)
-}
-
-/// The files, and why the first picture that is missing among them could not be drawn.
-fn write(
-    games: Option<&Comparison>,
-    figures: &[Figure],
-    plots_folder: &Path,
-    report_folder: Option<&Path>,
-    formats: &[ImageFormat],
-    watch: &Watch,
-) -> Result<(Vec<PathBuf>, Option<Error>)> {
     let names = images(figures, formats).map(name_and_kind);
     let mut files = checked(games, plots_folder, names, watch)?;
     let report = games.zip(report_folder);
@@ -79,7 +72,7 @@ fn write(
     if let Some((games, folder)) = report {
         replace(&folder.join(layout::REPORT), watch, report::page(games, figures))?;
     }
-    Ok((files, undrawn))
+    undrawn.map_or(Ok(files), Err)
 }
 
 /// The paths of `files` in `folder`, unless one of them must be left as it is.

@@ -79,7 +79,7 @@ fn figure_tables() {
     let file = folder.path().join("figures.toml");
     let draw_all = || {
         let specs = FigureSpec::read_all(Source::read(&file)?.figures()?.as_ref())?;
-        specs.iter().try_for_each(|spec| plots::custom(&comparison, spec).map(|it| draw(&it)))
+        specs.iter().try_for_each(|spec| plots::draw(&comparison, spec).map(|it| draw(&it)))
     };
     fuzz(&originals, 300, |_, input| {
         fs::write(&file, input).unwrap();
@@ -240,7 +240,7 @@ fn show(folder: &Path) -> Result<()> {
     for format in [Format::Table, Format::Csv, Format::Latex] {
         assert!(!tables::render(&comparison, format).is_empty());
     }
-    plots::figures(&comparison).iter().for_each(draw);
+    plots::with_standard(&comparison, &[], usize::MAX, &Default::default()).iter().for_each(draw);
     Ok(())
 }
 

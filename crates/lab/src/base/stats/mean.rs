@@ -65,15 +65,6 @@ impl Moments {
         let margin = Uncertainty::of_sum(&[self]).map(|mean| mean.margin(confidence));
         Estimate { value: self.mean, margin }
     }
-
-    /// The mean of the means of one or more independent groups, each with equal weight.
-    pub(crate) fn average(groups: &[Self]) -> Estimate {
-        let count = groups.len() as f64;
-        Estimate {
-            value: groups.iter().map(|group| group.mean).sum::<f64>() / count,
-            margin: Uncertainty::of_sum(groups).map(|sum| sum.margin(Confidence::OneLook) / count),
-        }
-    }
 }
 
 /// The sampling error of a sum or difference of independent means, by Welch and Satterthwaite.

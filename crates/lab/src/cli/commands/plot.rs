@@ -29,8 +29,8 @@ pub(crate) struct Args {
     /// Draw the [figures] tables of this TOML file, in place of the standard plots and the report
     #[arg(long, value_name = "FILE")]
     figures: Option<String>,
-    /// Draw only these plots, and no report. The start of a name, such as `sweep`, stands for all
-    /// that share it
+    /// Draw these plots in place of the eight most telling, and no report. The start of a name, such
+    /// as `sweep`, stands for all that share it, and `all` for every plot
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     only: Vec<String>,
     #[command(flatten)]

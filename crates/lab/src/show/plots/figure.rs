@@ -1,7 +1,5 @@
 //! A finished plot, and its SVG, PNG and PDF forms.
 
-use std::sync::Arc;
-
 use super::draw::{Chart, POINTS_AN_INCH, Page, Paper};
 use super::image::{self, ImageFormat};
 use crate::base::error::{Error, Result};
@@ -12,16 +10,15 @@ const PNG_DOTS_AN_INCH: f64 = 300.0;
 const MAX_PNG_PIXELS: f64 = 12e6;
 
 /// It is drawn only when one of its forms is asked for.
-#[derive(Clone)]
 pub(crate) struct Figure {
     /// The name of its files, without an extension.
     pub(crate) name: String,
     /// Plain text, which is also drawn in the picture. It may be empty.
     pub(crate) title: String,
-    pub(super) caption: String,
+    caption: String,
     /// Without paper, it is as large as its content needs, and its PDF is one column wide.
-    pub(super) paper: Option<Paper>,
-    chart: Arc<dyn Chart>,
+    paper: Option<Paper>,
+    chart: Box<dyn Chart>,
 }
 
 impl Figure {
@@ -29,11 +26,11 @@ impl Figure {
         name: &str,
         title: &str,
         chart: impl Chart + 'static,
-        caption: &[&str],
+        caption: &str,
+        paper: Option<Paper>,
     ) -> Self {
-        let caption = Vec::from_iter(caption.iter().copied().filter(|part| !part.is_empty()));
-        let (name, title, caption) = (name.into(), title.into(), caption.join(" "));
-        Self { name, title, caption, paper: None, chart: Arc::new(chart) }
+        let (name, title, caption) = (name.into(), title.into(), caption.into());
+        Self { name, title, caption, paper, chart: Box::new(chart) }
     }
 
     /// Those that are `asked` for, or else SVG and PNG, and also PDF if it has a size in print.

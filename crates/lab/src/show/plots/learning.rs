@@ -1,8 +1,7 @@
 //! Score against training episodes.
 
-use super::Figure;
-use super::cast::points;
-use super::draw::{Axis, LineChart, Link, Point, Scale, Series, Style};
+use super::draw::{Axis, LineChart, Link, Point, Scale, Series, Style, points};
+use super::figure::Figure;
 use super::quantity::Quantity;
 use crate::analysis::reading::LearningCurve;
 use crate::base::error::{Error, Result};
@@ -35,12 +34,12 @@ pub(crate) fn learning_curve(curves: &[LearningCurve], pool: bool) -> Result<Fig
             Scale::Linear,
             points(&series).map(|at| at.x).chain([0.0]),
         ),
-        y: Quantity::Mean(Metric::Score).axis(Scale::Linear, points(&series)),
+        y: Quantity::mean(Metric::Score).axis(Scale::Linear, points(&series)),
         series,
         staggered: false,
     };
     let caption = format!("The band is the 95% interval. Each point is the mean of {count}.");
-    Ok(Figure::new("learning-curve", "Learning curve", chart, &[&caption]))
+    Ok(Figure::new("learning-curve", "Learning curve", chart, &caption, None))
 }
 
 fn thinned(LearningCurve { blocks, .. }: &LearningCurve) -> impl Iterator<Item = (f64, Moments)> {

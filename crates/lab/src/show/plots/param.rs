@@ -1,6 +1,6 @@
 //! A swept parameter as an axis.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
 
 use super::draw::{Axis, Link, Scale};
 use crate::analysis::comparison::Summary;
@@ -14,9 +14,8 @@ const LOG_RATIO: f64 = 8.0;
 pub(super) struct Param<'a> {
     pub(super) path: &'a str,
     /// In rising order if they are all numbers or all durations, or else as they first appear.
-    pub(super) values: Vec<&'a str>,
+    pub(super) values: IndexSet<&'a str>,
     numbers: Option<Vec<f64>>,
-    positions: HashMap<&'a str, usize>,
 }
 
 impl<'a> Param<'a> {
@@ -24,27 +23,22 @@ impl<'a> Param<'a> {
     pub(super) fn all(variants: &[&'a Summary]) -> Vec<Self> {
         let settings = variants.iter().flat_map(|variant| &variant.agent.params);
         let param = |(path, settings): (_, Vec<&'a (String, String)>)| {
-            let distinct = grouped(settings, |setting| setting.1.as_str());
-            Self::new(path, distinct.into_iter().map(|(value, _)| value).collect())
+            let mut values = IndexSet::from_iter(settings.iter().map(|setting| setting.1.as_str()));
+            let mut numbers: Option<Vec<f64>> = values.iter().map(|it| magnitude(it)).collect();
+            if let Some(numbers) = &mut numbers {
+                values.sort_by(|a, b| {
+                    magnitude(a).partial_cmp(&magnitude(b)).expect("they are finite")
+                });
+                numbers.sort_by(f64::total_cmp);
+            }
+            Self { path, values, numbers }
         };
         grouped(settings, |setting| setting.0.as_str()).into_iter().map(param).collect()
     }
 
-    fn new(path: &'a str, mut values: Vec<&'a str>) -> Self {
-        let numbers: Option<Vec<f64>> = values.iter().map(|value| magnitude(value)).collect();
-        let numbers = numbers.map(|numbers| {
-            let mut pairs: Vec<_> = numbers.into_iter().zip(values.drain(..)).collect();
-            pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-            values.extend(pairs.iter().map(|pair| pair.1));
-            pairs.iter().map(|pair| pair.0).collect()
-        });
-        let positions = values.iter().copied().zip(0..).collect();
-        Self { path, values, numbers, positions }
-    }
-
     /// Of the variant's value among [`Self::values`].
     pub(super) fn position(&self, variant: &Summary) -> Option<usize> {
-        self.positions.get(variant.agent.param(self.path)?).copied()
+        self.values.get_index_of(variant.agent.param(self.path)?)
     }
 
     /// Where the value at `position` lies on [`Self::axis`].

@@ -1,7 +1,9 @@
-//! What a plot measures of each agent, and the axis for it.
+//! What a figure can measure of each agent: a cost along `x`, and a quantity along `y`.
+
+use std::sync::Arc;
 
 use super::draw::{Axis, Point, Scale};
-use crate::analysis::comparison::Summary;
+use crate::analysis::comparison::{Summary, Unit};
 use crate::base::metric::Metric;
 use crate::base::stats::{Estimate, Proportion};
 use crate::base::text::human;
@@ -9,86 +11,144 @@ use crate::base::text::human;
 /// The ratio of the largest score to the smallest from which a log axis reads better.
 pub(super) const WIDE_RANGE: f64 = 15.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Quantity {
-    Mean(Metric),
-    /// The share of games that reach this tile.
-    Reach(u64),
+/// What was spent on a move, not what was allowed: budgets of different kinds then share an axis.
+pub(super) struct Cost {
+    /// As a figure's `x`, and as a key of a budget.
+    pub(super) name: &'static str,
+    pub(super) phrase: &'static str,
+    spent: fn(&Summary) -> Option<f64>,
 }
 
-impl Quantity {
+pub(super) static COSTS: [Cost; 3] = [
+    Cost { name: "time", phrase: "time per move", spent: |it| it.ns_per_move },
+    Cost {
+        name: "simulations",
+        phrase: "simulations per move",
+        spent: |it| it.simulations_per_move,
+    },
+    Cost { name: "steps", phrase: "steps per move", spent: |it| it.steps_per_move },
+];
+
+impl Cost {
+    /// `None` if it is zero, or not recorded.
+    pub(super) fn of(&self, summary: &Summary) -> Option<f64> {
+        let allowed = || summary.agent.param(&format!("budget.{}", self.name))?.parse().ok();
+        (self.spent)(summary).or_else(allowed).filter(|it| (f64::MIN_POSITIVE..1e100).contains(it))
+    }
+
+    /// With some room, so that costs which are nearly equal do not fill it.
+    pub(super) fn axis(&self, scale: Option<Scale>, costs: Vec<f64>) -> Axis {
+        let costs = costs.into_iter().flat_map(|cost| [cost / 1.1, cost * 1.1]);
+        let axis = Axis::new(&human::capitalised(self.phrase), scale.unwrap_or(Scale::Log), costs);
+        if self.name == "time" { axis.in_time() } else { axis }
+    }
+}
+
+/// An estimate for each agent.
+#[derive(Clone)]
+pub(super) struct Quantity {
+    /// The column of `games.csv` that it comes from.
+    pub(super) column: &'static str,
     /// As within a sentence: `mean score`.
-    pub(super) fn phrase(self) -> String {
-        match self {
-            Self::Mean(metric) => metric.phrase().into(),
-            Self::Reach(tile) => format!("games that reach {tile}"),
+    phrase: String,
+    /// `None` for a share.
+    unit: Option<&'static str>,
+    /// 1 if higher is better, and -1 if lower is.
+    pub(super) sign: f64,
+    estimate: Arc<Estimator>,
+}
+
+type Estimator = dyn Fn(&Summary) -> Option<Point> + Send + Sync;
+
+impl Quantity {
+    /// Examples of what [`Self::named`] takes.
+    pub(super) const NAMES: [&str; 4] = ["score", "regret", "success", "reach_2048"];
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "score" => Self::mean(Metric::Score),
+            "regret" => Self::mean(Metric::Regret),
+            "success" => Self::mean(Metric::Success),
+            _ => {
+                let tile = name.strip_prefix("reach_")?.parse::<u64>().ok();
+                let tile = tile.filter(|&tile| tile > 1 && tile.is_power_of_two())?;
+                let estimate = Arc::new(move |it: &Summary| Some(rate(0.0, it.reached(tile)?)));
+                let phrase = format!("games that reach {tile}");
+                Self { column: "max_tile", phrase, unit: None, sign: 1.0, estimate }
+            }
+        })
+    }
+
+    pub(super) fn mean(metric: Metric) -> Self {
+        let point = move |it: &Summary| Point {
+            interval: it.interval(metric),
+            ..Point::new(0.0, it.mean(metric))
+        };
+        Self {
+            column: metric.name(),
+            phrase: metric.phrase().into(),
+            unit: (metric != Metric::Success).then_some("points"),
+            sign: metric.sign(),
+            estimate: Arc::new(move |agent| agent.has(metric).then(|| point(agent))),
         }
     }
 
     /// As at the start of a title: `Mean score`.
-    pub(super) fn heading(self) -> String {
-        human::capitalised(&self.phrase())
-    }
-
-    /// The column of `games.csv` that it comes from.
-    pub(super) fn column(self) -> &'static str {
-        match self {
-            Self::Mean(metric) => metric.name(),
-            Self::Reach(_) => "max_tile",
-        }
-    }
-
-    /// 1 if higher is better, and -1 if lower is.
-    pub(super) fn sign(self) -> f64 {
-        match self {
-            Self::Mean(metric) => metric.sign(),
-            Self::Reach(_) => 1.0,
-        }
+    pub(super) fn heading(&self) -> String {
+        human::capitalised(&self.phrase)
     }
 
     /// `None` if the agent's games do not say.
-    pub(super) fn point(self, x: f64, agent: &Summary) -> Option<Point> {
-        match self {
-            Self::Mean(metric) => agent.has(metric).then(|| Point {
-                x,
-                y: agent.mean(metric).value,
-                interval: agent.interval(metric),
-            }),
-            Self::Reach(tile) => agent.reached(tile).map(|games| rate(x, games)),
-        }
+    pub(super) fn of(&self, agent: &Summary) -> Option<Point> {
+        (self.estimate)(agent)
+    }
+
+    /// Over agents that all have it. The errors of those that share positions or trainings, or that
+    /// were stopped together, may all point one way, so they add up. Other errors partly cancel.
+    pub(super) fn average(&self, agents: &[&Summary]) -> Point {
+        let (points, count) =
+            (Vec::from_iter(agents.iter().filter_map(|it| self.of(it))), agents.len() as f64);
+        let are_apart = agents.iter().all(|it| it.unit == Unit::Game && it.agent.stop.is_none());
+        let add = |sum: f64, error: f64| if are_apart { sum.hypot(error) } else { sum + error };
+        let errors = points.iter().try_fold((0.0, 0.0), |sum, at| {
+            at.interval.map(|(low, high)| (add(sum.0, at.y - low), add(sum.1, high - at.y)))
+        });
+        let y = points.iter().map(|at| at.y).sum::<f64>() / count;
+        Point { x: 0.0, y, interval: errors.map(|sum| (y - sum.0 / count, y + sum.1 / count)) }
     }
 
     /// `41,250 ± 1,830`, or `71.5% (68-75)`.
-    pub(super) fn spell(self, Point { y, interval, .. }: Point) -> String {
+    pub(super) fn spell(&self, Point { y, interval, .. }: Point) -> String {
         match interval {
-            Some(ends) if self.is_share() => human::percent_within(y, ends),
-            None if self.is_share() => human::percent(y),
+            Some(ends) if self.unit.is_none() => human::percent_within(y, ends),
+            None if self.unit.is_none() => human::percent(y),
             _ => human::estimate(Estimate { value: y, margin: interval.map(|ends| ends.1 - y) }),
         }
     }
 
     /// Logarithmic for scores and regrets that span at least `ratio`.
-    pub(super) fn scale<'p>(self, ratio: f64, points: impl Iterator<Item = &'p Point>) -> Scale {
-        if self.is_share() { Scale::Linear } else { Scale::log_from(ratio, points.map(|at| at.y)) }
+    pub(super) fn scale<'p>(&self, ratio: f64, points: impl Iterator<Item = &'p Point>) -> Scale {
+        if self.unit.is_none() {
+            Scale::Linear
+        } else {
+            Scale::log_from(ratio, points.map(|at| at.y))
+        }
     }
 
     /// An axis that holds `points` and their intervals.
-    pub(super) fn axis<'p>(self, scale: Scale, points: impl Iterator<Item = &'p Point>) -> Axis {
+    pub(super) fn axis<'p>(&self, scale: Scale, points: impl Iterator<Item = &'p Point>) -> Axis {
         let extent = |point: &Point| {
             let (low, high) = point.interval.unwrap_or((point.y, point.y));
             // On a log axis, an interval that reaches toward 0 would squeeze everything else.
             [if scale == Scale::Log { low.max(point.y / 4.0) } else { low }, high]
         };
         let values = points.flat_map(extent);
-        match self.is_share() {
-            true => Axis::new(&self.heading(), scale, values.map(|share| share.clamp(0.0, 1.0)))
-                .in_percent(),
-            false => Axis::new(&(self.heading() + " in points"), scale, values),
+        match self.unit {
+            None => {
+                Axis::new(&self.heading(), scale, values.map(|it| it.clamp(0.0, 1.0))).in_percent()
+            }
+            Some(unit) => Axis::new(&format!("{} in {unit}", self.heading()), scale, values),
         }
-    }
-
-    fn is_share(self) -> bool {
-        matches!(self, Self::Reach(_) | Self::Mean(Metric::Success))
     }
 }
 

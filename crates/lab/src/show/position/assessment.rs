@@ -7,7 +7,7 @@ use search::solver::Solution;
 use search::{Decision, Estimate, Unit};
 use serde_json::{Value as Json, json};
 
-use super::{meaning_of_values, true_slide};
+use super::meaning::{meaning_of_values, true_slide};
 use crate::base::error::Result;
 use crate::base::text::human;
 use crate::experiment::advisor::{Advisor, Question};

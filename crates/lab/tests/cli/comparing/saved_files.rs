@@ -136,7 +136,7 @@ fn a_partial_run_keeps_only_games_that_overtook_none() {
     assert_contains(&notes, "only shard 1/3");
     assert_contains(&sandbox.succeed(&["compare", "run/games.csv"]), "(partial run)");
     sandbox.succeed(&["plot", "run", "--format", "svg"]);
-    assert_contains(&sandbox.read("run/plots/mean-score.svg"), "(partial run)");
+    assert_contains(&sandbox.read("run/plots/mean-score.svg"), "partial.");
 }
 
 #[test]

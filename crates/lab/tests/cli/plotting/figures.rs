@@ -261,7 +261,7 @@ fn a_sweep_plot_keeps_the_variants_that_lack_its_second_parameter() {
     let rows = "u[1],1,max,\nu[2],2,mean,2\nu[3],3,mean,8\n";
     sandbox.write("g.csv", format!("agent,score,param.backup,param.power\n{rows}"));
     sandbox.succeed(&["plot", "g.csv", "--only", "sweep", "--format", "svg"]);
-    assert_contains(&sandbox.read("plots/sweep-u-backup.svg"), "no power");
+    assert_contains(&sandbox.read("plots/sweep-u-backup.svg"), "u, power = 8");
     assert_contains(&sandbox.read("plots/sweep-u-power.svg"), "Not shown: 1");
 }
 

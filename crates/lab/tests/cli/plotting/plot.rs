@@ -31,23 +31,17 @@ pub(super) fn assert_shows(sandbox: &Sandbox, plot: &str, expected: &[&str]) {
 }
 
 #[test]
-fn a_result_folder_gives_every_plot() {
+fn a_result_folder_gives_its_eight_most_telling_plots_and_the_others_on_request() {
     let sandbox = Sandbox::new();
-    let expected = [
-        "mean-score",
-        "score-vs-time",
-        "score-vs-budget",
-        "sweep-uct-exploration",
-        "sweep-uct-budget.time",
-        "heatmap-uct-exploration-budget.time",
-        "score-distribution",
-        "tile-rates",
-        "survival",
-        "latency",
-    ];
-    assert_eq!(plotted(&sandbox, &[&fixture("analysis/run")]), expected);
-    assert_shows(&sandbox, "sweep-uct-budget.time", &["100us", "1ms", "exploration = 0.3"]);
-    assert_shows(&sandbox, expected[5], &["22,825", "64,172", "12,578", "38,658"]);
+    let expected = words(
+        "mean-score score-vs-time score-vs-budget sweep-uct-exploration \
+         heatmap-uct-exploration-budget.time tile-rates latency score-distribution \
+         survival sweep-uct-budget.time",
+    );
+    assert_eq!(plotted(&sandbox, &[&fixture("analysis/run")]), expected[..8]);
+    assert_eq!(plotted(&sandbox, &[&fixture("analysis/run"), "--only", "all"]), expected);
+    assert_shows(&sandbox, "sweep-uct-budget.time", &["100us", "1ms", "uct, exploration = 0.3"]);
+    assert_shows(&sandbox, expected[4], &["22,825", "64,172", "12,578", "38,658"]);
     let references = ["peer (measured here, 30 to 50 games)", "paper (as reported)"];
     assert_shows(
         &sandbox,
@@ -172,16 +166,13 @@ fn a_parameter_keeps_its_spelling() {
 fn a_large_sweep_gives_small_plots_of_each_parameter_and_pair() {
     let sandbox = Sandbox::new();
     sandbox.write("g.csv", large_sweep());
-    let drawn = plotted(&sandbox, &["g.csv"]);
+    let drawn = plotted(&sandbox, &["g.csv", "--only", "all"]);
     let count = |kind| drawn.iter().filter(|name| name.starts_with(kind)).count();
     assert_eq!((count("sweep"), count("heatmap")), (3, 3));
     assert!(drawn.iter().all(|name| sandbox.read(&format!("out/{name}.svg")).len() < 200_000));
     assert_shows(&sandbox, "sweep-uct-budget.time", &["1ms", "2ms", "16ms"]);
     let caption = |plot| labels(&sandbox, plot).join(" ");
-    assert_contains(
-        &caption("sweep-uct-backup"),
-        "Averaged over the values of exploration, budget",
-    );
+    assert_contains(&caption("sweep-uct-backup"), "Averaged over exploration, budget");
     assert_contains(&caption("mean-score"), "Shows 40 of 200 agents");
 }
 
@@ -192,7 +183,7 @@ fn degenerate_data_is_drawn_with_finite_coordinates() {
     {
         sandbox
             .write("g.csv", format!("agent,score,max_tile,moves,think_ns,regret,param.x\n{rows}"));
-        for plot in plotted(&sandbox, &["g.csv"]) {
+        for plot in plotted(&sandbox, &["g.csv", "--only", "all"]) {
             let svg = sandbox.read(&format!("out/{plot}.svg"));
             assert!(!svg.contains("NaN") && !svg.contains("inf"), "{plot}");
         }
@@ -205,7 +196,7 @@ fn an_unknown_plot_is_refused_with_those_there_are() {
     let refusal =
         sandbox.refuse(&["plot", &fixture("analysis/run"), "--out", "out", "--only", "lat"]);
     assert_contains(&refusal, "no plot named `lat`");
-    assert_contains(&refusal, "survival, latency");
+    assert_contains(&refusal, "score-distribution, survival");
     assert!(!sandbox.path("out").exists());
 }
 
@@ -231,17 +222,16 @@ fn only_the_first_of_very_many_parameters_have_plots() {
     sandbox.write("g.csv", format!("agent,score{header}\n{}", rows.concat()));
     assert_eq!(plotted(&sandbox, &["g.csv", "--only", "sweep"]).len(), 16);
     let caption = labels(&sandbox, "sweep-a-p15").join(" ");
-    assert_contains(&caption, "Averaged over 99 other parameters. Only the first 16 parameters");
+    assert_contains(&caption, "Averaged over p0, p1");
 }
 
 #[test]
-fn a_rare_largest_tile_is_shown_even_if_its_agent_has_no_room() {
+fn a_rare_largest_tile_is_named_even_if_its_agent_has_no_room() {
     let sandbox = Sandbox::new();
     let strong = String::from_iter((0..15).map(|agent| format!("a{agent},900,512\n")));
     let lucky = "lucky,1,64\n".repeat(199) + "lucky,1,65536\n";
     sandbox.write("g.csv", format!("agent,score,max_tile\n{strong}{lucky}"));
     plotted(&sandbox, &["g.csv", "--only", "tile-rates"]);
-    assert_shows(&sandbox, "tile-rates", &["65536"]);
     let caption = labels(&sandbox, "tile-rates").join(" ");
     assert_contains(&caption, "The largest tile is 65536, in 0.5% of the games of lucky.");
 }
@@ -291,7 +281,7 @@ fn success_is_drawn_wherever_score_is() {
     }
     let header = "agent,score,success,moves,simulations,think_ns,param.budget.simulations,param.c";
     sandbox.write("g.csv", format!("{header}\n{rows}"));
-    let drawn = plotted(&sandbox, &["g.csv"]);
+    let drawn = plotted(&sandbox, &["g.csv", "--only", "all"]);
     let count = |word| drawn.iter().filter(|name| name.contains(word)).count();
     assert_eq!((drawn[0].as_str(), count("success"), drawn.len()), ("mean-success", 6, 13));
     assert_shows(&sandbox, "mean-success", &["100%", "Success rate", "a[100;2]", "100% (51-100)"]);
@@ -339,7 +329,7 @@ fn an_average_over_variants_that_share_positions_is_no_surer_than_they_are() {
         );
     }
     sandbox.write("g.csv", format!("agent,start,score,param.x,param.y,param.z\n{rows}"));
-    plotted(&sandbox, &["g.csv"]);
+    plotted(&sandbox, &["g.csv", "--only", "mean,heatmap"]);
     assert_shows(&sandbox, "mean-score", &["150 ± 205"]);
     assert_shows(&sandbox, "heatmap-a-x-y", &["150", "± 205"]);
 }

@@ -97,7 +97,7 @@ fn one_value_or_no_variance_claims_nothing() {
 }
 
 #[test]
-fn pooled_and_averaged_groups_agree_with_their_values() {
+fn pooled_groups_agree_with_their_values() {
     let pooled = Moments::pooled([moments(&A), moments(&B)]).unwrap();
     let whole = moments(&[&A[..], &B].concat());
     assert_close(
@@ -105,8 +105,6 @@ fn pooled_and_averaged_groups_agree_with_their_values() {
         whole.estimate().interval().unwrap().into(),
         1e-12,
     );
-    let half_sum = Moments::average(&[moments(&A), moments(&B)]).margin.unwrap();
-    assert_close([half_sum * 4.0], [13285.1821275956 + 1185.5457639592369], 1e-9);
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Scale {
 }
 
 pub(crate) struct Axis {
-    pub(crate) label: String,
+    pub(super) label: String,
     scale: Scale,
     /// The two ends, with the scale applied.
     ends: (f64, f64),
@@ -80,6 +80,10 @@ impl Axis {
         let ticks: Vec<_> = (0..).map(f64::from).zip(names).collect();
         let ends = (-0.5, ticks.len() as f64 - 0.5);
         Self { label: label.into(), scale: Scale::Linear, ends, ticks, label_rows: 3 }
+    }
+
+    pub(crate) fn labelled(self, label: &Option<String>) -> Self {
+        Self { label: label.clone().unwrap_or(self.label), ..self }
     }
 
     /// Over nanoseconds.

@@ -48,6 +48,10 @@ pub(crate) struct Series {
     pub(crate) points: Vec<Point>,
 }
 
+pub(crate) fn points(series: &[Series]) -> impl Iterator<Item = &Point> + Clone {
+    series.iter().flat_map(|series| &series.points)
+}
+
 pub(crate) struct LineChart {
     pub(crate) x: Axis,
     pub(crate) y: Axis,

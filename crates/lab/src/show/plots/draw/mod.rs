@@ -13,7 +13,7 @@ mod text;
 pub(super) use axis::{Axis, Scale};
 pub(super) use color::Color;
 pub(super) use heat_map::HeatMap;
-pub(super) use lines::{LineChart, Link, Point, Series};
+pub(super) use lines::{LineChart, Link, Point, Series, points};
 pub(super) use page::{Chart, POINTS_AN_INCH, Page, Paper, SVG_MARK};
 pub(super) use rows::{Glyph, Row, RowChart};
 pub(super) use style::Style;

@@ -35,10 +35,6 @@ impl Style {
         Self { color, marker: MARKERS[index % MARKERS.len()], size: 1.0, is_hollow: false }
     }
 
-    pub(crate) fn colored(self, color: Color) -> Self {
-        Self { color, ..self }
-    }
-
     /// The same hue for the `index`th of `count` related series, from light to dark.
     pub(crate) fn shade(self, index: usize, count: usize) -> Self {
         if count == 1 {
@@ -46,7 +42,7 @@ impl Style {
         }
         let reach = (0.12 * count as f64).min(0.5);
         let amount = reach * (1.0 - 2.0 * index as f64 / (count - 1) as f64);
-        Self::nth(index).colored(self.color.lightened(amount))
+        Self { color: self.color.lightened(amount), ..Self::nth(index) }
     }
 
     /// Large and black, as no agent is.

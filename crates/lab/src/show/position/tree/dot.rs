@@ -2,9 +2,9 @@
 
 use search::TreeNode;
 
-use super::{Tree, caption, edge_width, is_afterstate};
+use super::top::{Tree, caption, edge_width, is_afterstate};
 use crate::base::text::escape;
-use crate::show::position::TileColours;
+use crate::show::position::tile_colours::TileColours;
 
 pub(super) fn begins(start: &str) -> bool {
     start.starts_with("digraph tree {") && start.contains("label=<Search tree of ")

@@ -3,7 +3,7 @@
 use search::{TreeNode, TreeStep};
 use serde_json::{Value as Json, json};
 
-use super::Tree;
+use super::top::Tree;
 
 const FORMAT_VERSION: u32 = 1;
 

@@ -2,9 +2,9 @@
 
 use search::TreeNode;
 
-use super::{Tree, caption, edge_width, is_afterstate};
+use super::top::{Tree, caption, edge_width, is_afterstate};
 use crate::base::text::escape;
-use crate::show::position::TileColours;
+use crate::show::position::tile_colours::TileColours;
 
 const TILE_HEIGHT: usize = 22;
 /// Of a bold digit, with some to spare for wider fonts.

@@ -1,0 +1,64 @@
+//! The top of a search tree, and what every picture of it says.
+
+use engine::{Game, Size};
+use search::{TreeNode, TreeStep, Unit};
+
+use crate::base::text::human;
+use crate::experiment::advisor::Advisor;
+use crate::show::position::meaning::meaning_of_values;
+
+pub(crate) struct Tree {
+    pub(super) root: TreeNode,
+    pub(super) size: Size,
+    pub(super) agent: String,
+    pub(super) unit: Unit,
+    pub(super) is_downgraded: bool,
+}
+
+impl Tree {
+    /// The top of the tree behind the agent's last answer, which was about `position`.
+    pub(crate) fn of(advisor: &Advisor, position: &Game, max_nodes: usize) -> Option<Self> {
+        let (root, size) = (advisor.tree(max_nodes)?, position.size());
+        let is_downgraded = position.true_board() != root.board.into();
+        Some(Self { root, size, agent: advisor.name.clone(), unit: advisor.unit(), is_downgraded })
+    }
+
+    /// The sentences under a picture's title.
+    pub(super) fn legend(&self) -> Vec<String> {
+        let mut lines = vec![
+            "Solid: a board to move in. Dashed: an afterstate, before its spawn. \
+             Thicker edges had more visits."
+                .to_owned(),
+            format!("A value is {}.", meaning_of_values(self.unit)),
+            "It leaves out the reward on the way into its node.".to_owned(),
+        ];
+        if self.is_downgraded {
+            lines.push("The boards are as the agent saw them, with large tiles halved.".to_owned());
+        }
+        lines
+    }
+}
+
+/// The lines that go with a node's board in a picture.
+pub(super) fn caption(node: &TreeNode) -> Vec<String> {
+    let step = match node.step {
+        TreeStep::Move { direction, reward, .. } => format!("{direction}, +{reward}"),
+        TreeStep::Spawn { probability, .. } => format!("spawn, {}", human::percent(probability)),
+        _ => "root".to_owned(),
+    };
+    let value = format!("value {}", human::number(node.value));
+    let mut lines = vec![step, value, human::counted(node.visits, "visit")];
+    if node.hidden_children > 0 {
+        lines.push(format!("{} not shown", node.hidden_children));
+    }
+    lines
+}
+
+pub(super) fn is_afterstate(node: &TreeNode) -> bool {
+    matches!(node.step, TreeStep::Move { .. })
+}
+
+/// From 1 to 7, by the node's share of all visits.
+pub(super) fn edge_width(node: &TreeNode, tree: &Tree) -> f64 {
+    1.0 + 6.0 * (node.visits as f64 / tree.root.visits.max(1) as f64).min(1.0)
+}
