@@ -131,11 +131,13 @@ impl Results {
         out: Option<PathBuf>,
         formats: Vec<String>,
         figures: Option<Source>,
+        only: Vec<String>,
     ) -> PyResult<Vec<PathBuf>> {
         self.host.serve(py, || {
             let mut options = PlotOptions::default();
             (options.out, options.figures) = (out, figures.map(|it| it.config()).transpose()?);
             options.formats = formats.iter().map(|it| it.parse()).collect::<lab::Result<_>>()?;
+            options.only = only;
             self.results.draw(&options)
         })
     }

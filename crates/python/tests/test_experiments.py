@@ -98,6 +98,7 @@ def test_plots_are_files_that_show_in_a_notebook(recorded):
     assert plots["mean-score"].files == [Path("copy/plots/mean-score.svg").absolute()]
     assert plots.report == Path("copy/report.html").absolute() and plots.report.exists()
     assert plots._repr_html_().count("data:image/svg+xml;base64,") == len(plots) > 2
+    assert list(recorded.plot("one", formats="svg", only="survival")) == ["survival"]
     paper = recorded.plot("paper", formats=["pdf"], figures={"figures": {"cost": {"x": "time"}}})
     assert list(paper) == ["cost"] and Path("paper/cost.pdf").read_bytes().startswith(b"%PDF")
 

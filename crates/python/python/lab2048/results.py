@@ -98,6 +98,7 @@ class Results:
         *,
         formats: str | Sequence[str] = (),
         figures: Config | None = None,
+        only: str | Sequence[str] = (),
     ) -> Plots:
         """Draws the plots and writes the report, as `lab plot` does.
 
@@ -106,8 +107,10 @@ class Results:
                 the games of a single input or else in the current folder.
             formats: Any of `svg`, `png` and `pdf`.
             figures: Draws only the `figures` tables of this config, which needs no agents.
+            only: Draws these plots, or `all`, in place of the eight most telling, and no report.
         """
-        files = self._native.plot(out, names(formats), None if figures is None else source(figures))
+        config = None if figures is None else source(figures)
+        files = self._native.plot(out, names(formats), config, names(only))
         return Plots([file.absolute() for file in files])
 
     def __repr__(self) -> str:

@@ -265,8 +265,8 @@ fn a_path_with_an_escape_character_stays_text() {
     let listing = sandbox.succeed(&["plot", "a\x1b[31m", "--format", "svg"]);
     assert_contains(&listing, r"a\u{1b}[31m/plots/mean-score.svg");
     sandbox.write("a\x1b[31m/report.html", "mine");
-    let refusal = sandbox.refuse(&["plot", "a\x1b[31m", "--format", "svg"]);
-    assert!(!(listing + &refusal).contains('\x1b'));
+    let warning = sandbox.messages(&["plot", "a\x1b[31m", "--format", "svg"], 0);
+    assert!(warning.contains("set-aside") && !(listing + &warning).contains('\x1b'));
 }
 
 #[test]

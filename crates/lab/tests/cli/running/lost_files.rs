@@ -55,7 +55,10 @@ fn an_edited_output_of_any_command_is_set_aside() {
         ("export r --out moves.csv", "moves.csv"),
         ("plot r --only latency --format pdf --out paper", "paper/latency.pdf"),
         ("book --agent random --tile-sum 20 --positions 2 --out book.txt", "book.txt"),
-        ("analyze --board 0x1121 --agent mcts:budget.simulations=9 --tree t.dot", "t.dot"),
+        (
+            "analyze --board 0x0000000000001121 --agent mcts:budget.simulations=9 --tree t.dot",
+            "t.dot",
+        ),
         (train, "n.curve.csv"),
     ] {
         sandbox.succeed(&words(line));

@@ -100,7 +100,7 @@ impl Page {
             "<svg viewBox=\"0 0 {} {}\" xmlns=\"http://www.w3.org/2000/svg\" \
              width=\"{width}{unit}\" height=\"{height}{unit}\" \
              font-family=\"DejaVu Sans, Verdana, Helvetica, sans-serif\">{SVG_MARK}\
-             <rect width=\"100%\" height=\"100%\" fill=\"white\"/>{}</svg>\n",
+             <rect width=\"100%\" height=\"100%\" fill=\"white\"/>{}</svg>",
             self.width as f32, self.height as f32, self.elements
         )
     }
