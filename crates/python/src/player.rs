@@ -20,7 +20,7 @@ type Answer = Option<(Decision, Work)>;
 type Answers<'py> = (Vector<'py, i64>, Matrix<'py, f64>, Matrix<'py, i64>, Vector<'py, i64>);
 
 /// A node's parent, action, reward, probability, value, visits and number of hidden children.
-type Row = (Option<usize>, Option<u8>, u32, Option<f64>, f64, u64, usize);
+type Row = (Option<usize>, Option<u8>, f64, Option<f64>, f64, u64, usize);
 
 /// One agent, and the rules that it plays by.
 #[pyclass(module = "lab2048._native")]
@@ -103,8 +103,8 @@ impl Player {
             let TreeNode { step, board, value, visits, children, hidden_children, .. } = node;
             let (action, reward, probability) = match step {
                 TreeStep::Move { direction, reward, .. } => (Some(direction as u8), reward, None),
-                TreeStep::Spawn { probability, .. } => (None, 0, Some(probability)),
-                _ => (None, 0, None),
+                TreeStep::Spawn { probability, .. } => (None, 0.0, Some(probability)),
+                _ => (None, 0.0, None),
             };
             due.extend(children.into_iter().rev().map(|child| (Some(rows.len()), child)));
             boards.push(board.into());

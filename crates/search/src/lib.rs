@@ -35,11 +35,13 @@ mod play;
 
 pub use agents::mcts;
 pub use contract::agent::{Agent, Decision, Estimate, GameStart, TreeStats};
+pub use contract::batching::Batched;
 pub use contract::budget::{Budget, Work};
 pub use contract::error::{AgentError, Stopped};
 pub use contract::evaluator::{Batch, Evaluator};
 pub use contract::meaning::{Meaning, Unit};
 pub use contract::params::{ParamError, Parameter, Params, Spec, Value, parse_duration, suggest};
+pub use contract::policy_value::{BoardRequest, PolicyValue};
 pub use contract::recipe::{AgentRecipe, EvaluatorRecipe};
 pub use contract::setup::{Log, Need, NetworkSource, Setup};
 pub use contract::tree_view::{TreeNode, TreeStep};

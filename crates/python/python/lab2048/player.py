@@ -22,7 +22,7 @@ class Node:
     """The tiles as the search saw them, so the large ones are halved if it downgrades."""
     action: int | None
     """The move that led here, if this is an afterstate."""
-    reward: int
+    reward: float
     """The points of that move."""
     probability: float | None
     """The chance of the spawn that led here, if one did."""

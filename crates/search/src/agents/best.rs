@@ -22,10 +22,10 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
         params.defaults.add("", "downgrade=8192");
     }
     let mut spec: Spec = SEARCH.parse()?;
-    for limit in ["budget.simulations", "budget.steps", "budget.time"] {
+    for limit in ["budget.descents", "budget.simulations", "budget.steps", "budget.time"] {
         params.value(limit).into_iter().for_each(|value| spec.set(limit, value.clone()));
     }
-    let mut inner = Params::new(params.kinds, &spec, size);
+    let mut inner = Params::new(params.kinds, &spec, params.rules());
     let recipe = mcts::configure(&mut inner)?;
     params.demands = inner.demands;
     Ok(recipe)

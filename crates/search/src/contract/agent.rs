@@ -42,6 +42,10 @@ pub struct Decision {
     pub estimates: [Option<Estimate>; 4],
     /// The size of the search, for agents that grow a tree.
     pub tree: Option<TreeStats>,
+    /// What the search backed up to the board, if that may differ from its move's value.
+    pub board_value: Option<f64>,
+    /// The search's target for training a policy: a share for each move, in numbered order.
+    pub policy: Option<[f32; 4]>,
 }
 
 /// An agent's view of one move.
@@ -69,7 +73,12 @@ pub struct TreeStats {
 impl Decision {
     /// A move with nothing said about it.
     pub fn new(direction: Move) -> Self {
-        Self { direction, estimates: [None; 4], tree: None }
+        Self { direction, estimates: [None; 4], tree: None, board_value: None, policy: None }
+    }
+
+    /// The agent's value of the position, if it has one.
+    pub fn value(&self) -> Option<f64> {
+        self.board_value.or(self.estimates[self.direction as usize].map(|it| it.value))
     }
 
     /// The move of highest value among `(move, value, visits)`; the first wins a tie.
@@ -86,11 +95,12 @@ impl Decision {
             }
         }
         let (direction, _) = best.ok_or("no move was valued")?;
-        Ok(Self { direction, estimates, tree: None })
+        Ok(Self { estimates, ..Self::new(direction) })
     }
 
     #[inline]
     pub(crate) fn add_to_values(&mut self, offset: f64) {
         self.estimates.iter_mut().flatten().for_each(|estimate| estimate.value += offset);
+        self.board_value = self.board_value.map(|value| value + offset);
     }
 }

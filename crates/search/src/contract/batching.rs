@@ -16,15 +16,15 @@ use super::error::AgentError;
 
 type Function<Q, A> = dyn FnMut(&[Q], &mut Vec<A>) -> Result<(), AgentError> + Send;
 
-/// A function whose every call is costly, and which adds one answer for each question.
-///
-/// Every player has a copy of its own. Of the copies that play together, only one is ever called.
-pub(crate) struct Batched<Q, A> {
+/// A function whose every call is costly, so that one call answers the questions of many games.
+/// A rule of MCTS gets one from [`Params::batched`](crate::Params::batched).
+pub struct Batched<Q, A> {
     kinship: Kinship,
     function: Arc<Mutex<Function<Q, A>>>,
 }
 
-/// Marks the copies of a [`Batched`] function that can answer for one another.
+/// Marks the copies of a [`Batched`] function that can answer for one another. Of those that play
+/// together, only one is ever called.
 #[derive(Clone, Default)]
 pub(crate) struct Kinship(Arc<()>);
 
@@ -45,18 +45,18 @@ impl<Q: Clone + 'static, A: Clone + 'static> Batched<Q, A> {
     /// Replaces `answers` with those to `questions`. A game in company first waits for the others.
     pub(crate) fn ask(
         &self,
-        company: Option<&Company<'_>>,
+        company: &Company<'_>,
         questions: &[Q],
         answers: &mut Vec<A>,
     ) -> Result<(), AgentError> {
         answers.clear();
-        let Some(company) = company.filter(|_| !questions.is_empty()) else {
+        let Some((desk, yielder)) = company.others.filter(|_| !questions.is_empty()) else {
             return self.call(questions, answers);
         };
-        let (number, first) = company.desk.leave(self, questions);
+        let (number, first) = desk.leave(self, questions);
         let suspended = Instant::now();
-        company.yielder.suspend(());
-        let queues = &mut company.desk.queues.borrow_mut();
+        yielder.suspend(());
+        let queues = &mut desk.queues.borrow_mut();
         let queue = Queue::<Q, A>::of(&mut *queues[number].1);
         if let Err(failure) = &mut queue.outcome {
             return Err(failure.take().unwrap_or("the call that served this game failed".into()));
@@ -71,20 +71,43 @@ impl<Q: Clone + 'static, A: Clone + 'static> Batched<Q, A> {
         if questions.is_empty() {
             return Ok(());
         }
-        self.function.lock().unwrap_or_else(PoisonError::into_inner)(questions, answers)
+        self.function.lock().unwrap_or_else(PoisonError::into_inner)(questions, answers)?;
+        match (answers.len(), questions.len()) {
+            (given, asked) if given == asked => Ok(()),
+            (given, asked) => {
+                Err(format!("a call gave {given} answers to {asked} questions").into())
+            }
+        }
     }
 }
 
 /// One game's way to the others that its thread plays.
+#[derive(Default)]
 pub(crate) struct Company<'a> {
-    desk: &'a Desk,
-    yielder: &'a Yielder<(), ()>,
+    /// `None` for a game that is played alone.
+    others: Option<(&'a Desk, &'a Yielder<(), ()>)>,
     waited: Cell<Duration>,
+    /// Why a rule's question went unanswered.
+    pub(crate) failure: Cell<Option<AgentError>>,
 }
 
 impl<'a> Company<'a> {
     pub(crate) fn new(desk: &'a Desk, yielder: &'a Yielder<(), ()>) -> Self {
-        Self { desk, yielder, waited: Cell::default() }
+        Self { others: Some((desk, yielder)), ..Self::default() }
+    }
+
+    /// One question of a rule. `None` if the call failed, which is then the error of the move.
+    pub(crate) fn ask<Q: Clone + 'static, A: Clone + 'static>(
+        &self,
+        batched: &Batched<Q, A>,
+        question: Q,
+    ) -> Option<A> {
+        let mut answers = Vec::new();
+        if let Err(cause) = batched.ask(self, &[question], &mut answers) {
+            self.failure.set(self.failure.take().or(Some(cause)));
+            return None;
+        }
+        answers.pop()
     }
 
     /// The time that has gone to other games since this was last asked. A game is charged only its

@@ -15,6 +15,20 @@ pub enum Unit {
     Merit,
 }
 
+impl Unit {
+    /// Every unit.
+    pub const ALL: [Self; 3] = [Self::Score, Self::Lifetime, Self::Merit];
+
+    /// Its name in configs and records.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Lifetime => "lifetime",
+            Self::Merit => "merit",
+        }
+    }
+}
+
 /// What an evaluator's values mean, and so how an agent must search with them. The default is the
 /// score still to come, on the board as it is.
 #[derive(Clone, Copy, Debug, PartialEq)]

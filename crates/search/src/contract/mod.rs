@@ -7,6 +7,7 @@ pub(crate) mod error;
 pub(crate) mod evaluator;
 pub(crate) mod meaning;
 pub(crate) mod params;
+pub(crate) mod policy_value;
 pub(crate) mod recipe;
 pub(crate) mod setup;
 pub(crate) mod tree_view;

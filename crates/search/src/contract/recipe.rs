@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use engine::Board;
+
 use super::agent::Agent;
+use super::batching::Batched;
 use super::error::{AgentError, Stopped};
 use super::evaluator::{Batch, Evaluator};
 use super::meaning::Meaning;
+use super::policy_value::{Appraisal, BoardValuer};
 use super::setup::Setup;
 use super::turn::Turn;
 
@@ -26,9 +30,22 @@ impl AgentRecipe {
 /// Builds an evaluator, once for each agent that uses it.
 #[derive(Clone)]
 pub struct EvaluatorRecipe {
-    build: Build<Box<dyn Evaluator>>,
+    source: Source,
     meaning: Build<Meaning>,
     is_random: bool,
+}
+
+/// What an evaluator values.
+#[derive(Clone)]
+enum Source {
+    Afterstates(Build<Box<dyn Evaluator>>),
+    Boards(Build<Batched<Board, Appraisal>>),
+}
+
+/// A built evaluator, for a search that can take either sort as it is.
+pub(crate) enum Valuer {
+    Afterstates(Box<dyn Evaluator>),
+    Boards(BoardValuer),
 }
 
 impl EvaluatorRecipe {
@@ -36,11 +53,17 @@ impl EvaluatorRecipe {
     pub fn new<E: Evaluator + 'static>(
         build: impl Fn(&Setup) -> Result<E, AgentError> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            build: Arc::new(move |setup| Ok(Box::new(build(setup)?))),
-            meaning: Arc::new(|_| Ok(Meaning::default())),
-            is_random: false,
-        }
+        Self::of(Source::Afterstates(Arc::new(move |setup| Ok(Box::new(build(setup)?)))))
+    }
+
+    pub(crate) fn of_boards(
+        build: impl Fn(&Setup) -> Batched<Board, Appraisal> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(Source::Boards(Arc::new(move |setup| Ok(build(setup)))))
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, meaning: Arc::new(|_| Ok(Meaning::default())), is_random: false }
     }
 
     /// Stands in for one that was refused, while parameters are only being listed.
@@ -70,8 +93,25 @@ impl EvaluatorRecipe {
 
     /// Builds the evaluator. Its values then count from a lost game, which is 0 to every search.
     pub fn build(&self, setup: &Setup) -> Result<Box<dyn Evaluator>, AgentError> {
-        let (evaluator, lost) = ((self.build)(setup)?, self.meaning(setup)?.lost);
-        Ok(if lost == 0.0 { evaluator } else { Box::new(FromLost { evaluator, lost }) })
+        Ok(match self.valuer(setup)? {
+            Valuer::Afterstates(evaluator) => evaluator,
+            Valuer::Boards(valuer) => Box::new(valuer),
+        })
+    }
+
+    pub(crate) fn valuer(&self, setup: &Setup) -> Result<Valuer, AgentError> {
+        let lost = self.meaning(setup)?.lost;
+        Ok(match &self.source {
+            Source::Afterstates(build) if lost == 0.0 => Valuer::Afterstates(build(setup)?),
+            Source::Afterstates(build) => {
+                Valuer::Afterstates(Box::new(FromLost { evaluator: build(setup)?, lost }))
+            }
+            Source::Boards(build) => Valuer::Boards(BoardValuer::new(build(setup)?, lost)),
+        })
+    }
+
+    pub(crate) fn values_boards(&self) -> bool {
+        matches!(self.source, Source::Boards(_))
     }
 
     pub(crate) fn meaning(&self, setup: &Setup) -> Result<Meaning, AgentError> {

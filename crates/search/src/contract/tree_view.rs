@@ -38,8 +38,10 @@ pub enum TreeStep {
     Move {
         /// The direction.
         direction: Move,
-        /// The points scored.
-        reward: u32,
+        /// What the move adds to the value of its afterstate.
+        reward: f64,
+        /// Its prior, if the search uses priors.
+        prior: Option<f64>,
     },
     /// A tile spawned.
     #[non_exhaustive]

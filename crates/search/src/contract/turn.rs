@@ -1,6 +1,6 @@
 //! What an agent sees when it is its move.
 
-use engine::{Board, Rng, Size, Slide, Slides, Symmetry, WideBoard};
+use engine::{Board, Policy, Rng, Rules, Size, Slide, Slides, Symmetry, WideBoard};
 
 use super::batching::{Batched, Company};
 use super::budget::{Budget, Meter};
@@ -10,7 +10,7 @@ use super::meaning::Meaning;
 /// The board, the budget and the agent's own generator. The game's spawn stream is out of reach.
 pub struct Turn<'a> {
     pub(crate) board: Board,
-    pub(crate) size: Size,
+    pub(crate) rules: Rules,
     pub(crate) rng: &'a mut Rng,
     pub(crate) meter: &'a mut Meter,
     pub(crate) is_analysis: bool,
@@ -20,7 +20,7 @@ pub struct Turn<'a> {
     /// See [`Turn::stop_after`].
     pub(crate) salvaged: Option<usize>,
     /// The other games of this thread, if it plays several at once.
-    pub(crate) company: Option<&'a Company<'a>>,
+    pub(crate) company: &'a Company<'a>,
 }
 
 impl Turn<'_> {
@@ -53,13 +53,19 @@ impl Turn<'_> {
     /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {
-        self.size
+        self.rules.size
+    }
+
+    /// The game that the agent believes in, which is the true one unless it was given a `model`.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The legal slides.
     #[inline]
     pub fn slides(&self) -> Slides {
-        self.board.slides(self.size)
+        self.board.slides(self.rules.size)
     }
 
     /// The agent's generator, seeded for each game. Results repeat only if all draws come from it.
@@ -111,7 +117,7 @@ impl Turn<'_> {
         answers: &mut Vec<A>,
     ) -> Result<(), Stopped> {
         let outcome = batched.ask(self.company, questions, answers);
-        self.meter.excuse(self.company.map(Company::take_waited).unwrap_or_default());
+        self.meter.excuse(self.company.take_waited());
         outcome.map_err(|cause| self.fail(cause))
     }
 
@@ -123,9 +129,14 @@ impl Turn<'_> {
         result
     }
 
+    /// Guided play gathers the large tiles at the top, so boards are turned to have them there.
+    pub(crate) fn orientation_for(&self, policy: Policy) -> Symmetry {
+        if policy == Policy::Uniform { Symmetry::IDENTITY } else { self.orientation }
+    }
+
     /// The only legal move, unless someone wants to see its value.
     pub(crate) fn forced_move(&self) -> Option<engine::Move> {
-        let mut legal = self.board.legal_moves(self.size);
+        let mut legal = self.board.legal_moves(self.rules.size);
         if legal.len() == 1 && !self.is_analysis { legal.next() } else { None }
     }
 }

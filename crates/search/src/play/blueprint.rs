@@ -1,6 +1,6 @@
 //! A checked agent, from which players are built.
 
-use engine::{Size, agent_rng};
+use engine::{Rules, agent_rng};
 
 use super::common_settings::CommonSettings;
 use super::player::Player;
@@ -12,10 +12,13 @@ use crate::contract::params::{Demands, Parameter, Params};
 use crate::contract::recipe::AgentRecipe;
 use crate::contract::setup::{Need, Setup};
 
+/// The most that the players of one thread take, unless a single one does.
+const BYTES_IN_FLIGHT: u64 = 3 << 29;
+
 /// A checked agent with all of its parameters settled. Share it, and build a [`Player`] a thread.
 pub struct Blueprint {
     recipe: AgentRecipe,
-    size: Size,
+    model: Rules,
     parameters: Vec<Parameter>,
     demands: Demands,
     common: CommonSettings,
@@ -23,8 +26,8 @@ pub struct Blueprint {
 
 impl Blueprint {
     pub(super) fn new(recipe: AgentRecipe, params: Params, common: CommonSettings) -> Self {
-        let (size, Params { declared: parameters, demands, .. }) = (params.size(), params);
-        Self { recipe, size, parameters, demands, common }
+        let (model, Params { declared: parameters, demands, .. }) = (params.rules(), params);
+        Self { recipe, model, parameters, demands, common }
     }
 
     /// Every parameter, with the value that it took.
@@ -51,7 +54,8 @@ impl Blueprint {
     /// How many games each of so many threads should [play together](crate::play_together). It is
     /// 1 unless one call can serve many games. The games are the same for any number.
     pub fn games_in_flight(&self, threads: usize) -> usize {
-        self.demands.games_in_flight.min(MOST_STACKS / threads.max(1)).max(1)
+        let that_fit = (BYTES_IN_FLIGHT / self.memory_bytes().max(1)) as usize;
+        self.demands.games_in_flight.min(MOST_STACKS / threads.max(1)).min(that_fit).max(1)
     }
 
     /// How the values in its decisions are to be read.
@@ -70,7 +74,7 @@ impl Blueprint {
         Ok(Player {
             agent: (self.recipe.0)(setup)?,
             tables: tables.transpose()?,
-            size: self.size,
+            model: self.model,
             rng: agent_rng(0, 0),
             meter: Meter::new(self.budget(), setup.cancel.clone()),
             meaning: self.meaning(setup)?,

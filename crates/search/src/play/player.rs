@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use engine::{Board, Game, Rng, Size, Symmetry, WideBoard, agent_rng};
+use engine::{Board, Game, Rng, Rules, Symmetry, WideBoard, agent_rng};
 use rand::Rng as _;
 
 use super::orientation::upright;
@@ -40,7 +40,7 @@ impl From<&Game> for Position {
 pub struct Player {
     pub(super) agent: Box<dyn Agent>,
     pub(super) tables: Option<Arc<Tables>>,
-    pub(super) size: Size,
+    pub(super) model: Rules,
     pub(super) rng: Rng,
     pub(super) meter: Meter,
     pub(super) meaning: Meaning,
@@ -64,13 +64,13 @@ impl Player {
     /// If the game is over, the agent fails, or its move is illegal.
     #[inline]
     pub fn choose(&mut self, at: impl Into<Position>) -> Result<(Decision, Work), AgentError> {
-        self.ask(at.into(), false, None)
+        self.ask(at.into(), false, &Company::default())
     }
 
     /// Like [`Player::choose`], but every position is searched, and it need not follow from the
     /// last. Where endgame tables apply, the move is still theirs.
     pub fn analyze(&mut self, at: impl Into<Position>) -> Result<(Decision, Work), AgentError> {
-        self.ask(at.into(), true, None)
+        self.ask(at.into(), true, &Company::default())
     }
 
     /// The exact chances in a game's position, if the agent has endgame tables that cover it.
@@ -95,16 +95,16 @@ impl Player {
         &mut self,
         Position { board, true_board }: Position,
         is_analysis: bool,
-        company: Option<&Company<'_>>,
+        company: &Company<'_>,
     ) -> Result<(Decision, Work), AgentError> {
-        let slides = board.slides(self.size);
+        let slides = board.slides(self.model.size);
         if slides.len() == 0 {
             return Err("the game is over".into());
         }
         if is_analysis {
             self.orientation = None;
         }
-        let orientation = *self.orientation.get_or_insert_with(|| upright(board, self.size));
+        let orientation = *self.orientation.get_or_insert_with(|| upright(board, self.model.size));
         self.meter.start_move();
         let advice = self.tables.as_ref().and_then(|tables| tables.advice(board));
         if let Some(direction) = advice.filter(|_| !is_analysis) {
@@ -112,7 +112,7 @@ impl Player {
         }
         let decision = self.agent.choose(&mut Turn {
             board: self.meaning.view(board),
-            size: self.size,
+            rules: self.model,
             rng: &mut self.rng,
             meter: &mut self.meter,
             is_analysis,
@@ -122,8 +122,10 @@ impl Player {
             salvaged: None,
             company,
         });
+        self.meter.excuse(company.take_waited());
         let work = self.meter.end_move();
-        let mut decision = self.meter.failure.take().map_or(decision, Err)?;
+        let mut decision =
+            self.meter.failure.take().or(company.failure.take()).map_or(decision, Err)?;
         decision.add_to_values(self.meaning.lost.into());
         decision.direction = advice.unwrap_or(decision.direction);
         match slides.get(decision.direction) {

@@ -1,6 +1,6 @@
 //! The kinds of agent, evaluator and rule that can be asked for by name.
 
-use engine::Size;
+use engine::Rules;
 
 use super::blueprint::Blueprint;
 use super::common_settings::CommonSettings;
@@ -114,18 +114,19 @@ impl Registry {
     }
 
     /// Checks an agent's parameters and fills in the defaults. Nothing is loaded or allocated.
-    pub fn configure(&self, spec: &Spec, size: Size) -> Result<Blueprint> {
-        let mut params = Params::new(&self.0, spec, size);
+    pub fn configure(&self, spec: &Spec, game: impl Into<Rules>) -> Result<Blueprint> {
+        let game = game.into();
+        let mut params = Params::new(&self.0, spec, game);
         let (recipe, common) = self.read(&mut params, spec)?;
         let others = Vec::from_iter(self.agents().map(|(name, _)| name));
-        params.finish(&others, &|spec| self.describe(spec, size).unwrap_or_default())?;
+        params.finish(&others, &|spec| self.describe(spec, game).unwrap_or_default())?;
         Ok(Blueprint::new(recipe, params, common))
     }
 
     /// The parameters that an agent declares, for help. It need not be complete enough to build:
     /// the list then ends where it was refused.
-    pub fn describe(&self, spec: &Spec, size: Size) -> Result<Vec<Parameter>> {
-        let mut params = Params::new(&self.0, spec, size);
+    pub fn describe(&self, spec: &Spec, game: impl Into<Rules>) -> Result<Vec<Parameter>> {
+        let mut params = Params::new(&self.0, spec, game.into());
         params.is_listing = true;
         match self.read(&mut params, spec) {
             Err(refusal) if self.agents().all(|(name, _)| name != spec.kind()) => Err(refusal),
@@ -139,6 +140,10 @@ impl Registry {
             let advice = suggest(name, self.agents().map(|(name, _)| name));
             ParamError::new("kind", format!("unknown kind of agent `{name}`; {advice}"))
         })?;
-        Ok(((kind.configure)(params)?, CommonSettings::read(params)?))
+        params.read_model()?;
+        let read = (kind.configure)(params).and_then(|it| Ok((it, CommonSettings::read(params)?)));
+        // The model is listed last, with the other settings that any agent takes.
+        params.declared.rotate_left(1);
+        read
     }
 }

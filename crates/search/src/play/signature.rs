@@ -15,7 +15,7 @@ const MOVES: u64 = 40;
 const EVALUATORS: [&str; 4] = ["rollout", "heuristic", "ntuple,evaluator.network=n", "zero"];
 
 /// Settings that no default and no rule would reach.
-const SETTINGS: [&str; 14] = [
+const SETTINGS: &[&str] = &[
     "flat:budget.steps=20000,evaluator.policy=guided,evaluator.objective=survival",
     "flat:budget.simulations=40,halving=false,common_random_numbers=true",
     "flat:budget.simulations=40,evaluator.depth=8,evaluator.finish.kind=heuristic",
@@ -26,6 +26,12 @@ const SETTINGS: [&str; 14] = [
     "mcts:budget.simulations=300,evaluator.kind=heuristic,reuse=false,sharing=false",
     "mcts:budget.simulations=900,evaluator.kind=heuristic,max_nodes=200,leaves=4",
     "mcts:budget.simulations=300,selection=puct,root_noise=0.25,final_temperature=1",
+    "mcts:budget.descents=20,discount=0.9,horizon=3,model.four_chance=0.5",
+    "mcts:budget.descents=30,preset=uct",
+    "mcts:budget.descents=30,preset=power_uct",
+    "mcts:budget.descents=30,preset=ments",
+    "mcts:budget.descents=30,preset=alphazero",
+    "mcts:budget.descents=30,preset=gumbel",
     "expectimax:budget.simulations=500",
     "expectimax:budget.depth=2,width=4,four_reduction=0,cutoff=0.01,table=0",
     "best:budget.simulations=2000",
@@ -44,7 +50,7 @@ pub fn signature(backend: Backend) -> Result<u64, AgentError> {
     setup.provide(network, Arc::new(trainer.into_network()));
     setup.provide(Need::Solution, Arc::new(solver::solve(small, &|_| true)?));
 
-    let mut specs = Vec::from(SETTINGS.map(|spec| (spec.to_owned(), Size::STANDARD)));
+    let mut specs = Vec::from_iter(SETTINGS.iter().map(|&spec| (spec.to_owned(), Size::STANDARD)));
     let mut searches = Vec::from_iter(
         ["greedy:", "flat:budget.simulations=100,", "expectimax:budget.depth=2,"].map(String::from),
     );

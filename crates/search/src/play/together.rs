@@ -19,7 +19,7 @@ pub(super) const MOST_STACKS: usize = 8192;
 /// A player among others that play at the same time. It is asked as a [`Player`] is.
 pub struct Seat<'a> {
     player: &'a mut Player,
-    company: Option<Company<'a>>,
+    company: Company<'a>,
 }
 
 impl Seat<'_> {
@@ -31,12 +31,12 @@ impl Seat<'_> {
     /// See [`Player::choose`].
     #[inline]
     pub fn choose(&mut self, at: impl Into<Position>) -> Result<(Decision, Work), AgentError> {
-        self.player.ask(at.into(), false, self.company.as_ref())
+        self.player.ask(at.into(), false, &self.company)
     }
 
     /// See [`Player::analyze`].
     pub fn analyze(&mut self, at: impl Into<Position>) -> Result<(Decision, Work), AgentError> {
-        self.player.ask(at.into(), true, self.company.as_ref())
+        self.player.ask(at.into(), true, &self.company)
     }
 }
 
@@ -50,7 +50,7 @@ impl Seat<'_> {
 /// If there is no memory for the tasks' stacks.
 pub fn play_together(players: &mut [Player], task: impl Fn(&mut Seat<'_>)) -> io::Result<()> {
     if let [player] = players {
-        task(&mut Seat { player, company: None });
+        task(&mut Seat { player, company: Company::default() });
         return Ok(());
     }
     start_each(players, &task, &Desk::default(), Vec::new())
@@ -73,7 +73,7 @@ fn start_each(
         return Ok(());
     };
     let body = |yielder: &Yielder<(), ()>, ()| {
-        task(&mut Seat { player, company: Some(Company::new(desk, yielder)) });
+        task(&mut Seat { player, company: Company::new(desk, yielder) });
     };
     ScopedCoroutine::with_stack(DefaultStack::new(STACK_BYTES)?, body).scope(|coroutine| {
         let mut started: Vec<Task<'_>> = started;

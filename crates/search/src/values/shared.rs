@@ -1,14 +1,15 @@
-//! One slow evaluator that serves many games at once.
+//! Slow evaluators that serve many games at once, and what they say of their values.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use engine::{Afterstate, Size};
 
 use crate::contract::batching::{Batched, Kinship};
 use crate::contract::error::{AgentError, Stopped};
 use crate::contract::evaluator::{Batch, Evaluator};
-use crate::contract::params::{ParamError, Params};
+use crate::contract::meaning::{Meaning, Unit};
+use crate::contract::params::{ParamError, Params, Value};
+use crate::contract::policy_value::{BoardRequest, PolicyValue};
 use crate::contract::recipe::EvaluatorRecipe;
 use crate::contract::setup::Setup;
 use crate::contract::turn::Turn;
@@ -26,6 +27,7 @@ pub trait SharedEvaluator: Send {
 }
 
 /// The leaves that are waiting for a [`SharedEvaluator`].
+#[non_exhaustive]
 pub struct Request<'a> {
     /// The size of their boards.
     pub size: Size,
@@ -35,14 +37,6 @@ pub struct Request<'a> {
     pub values: &'a mut [f32],
     /// One weight for each afterstate, as in [`Batch::priors`]. They may be left as they are.
     pub priors: &'a mut [f32],
-    cancel: &'a AtomicBool,
-}
-
-impl Request<'_> {
-    /// Whether the run is cancelled. An evaluator that waits should ask several times a second.
-    pub fn is_cancelled(&self) -> bool {
-        self.cancel.load(Ordering::Relaxed)
-    }
 }
 
 impl Params<'_> {
@@ -54,25 +48,88 @@ impl Params<'_> {
         build: impl Fn(&Setup) -> Result<E, AgentError> + Send + Sync + 'static,
     ) -> Result<EvaluatorRecipe, ParamError> {
         self.games()?;
-        let (build, kinship, size) = (Arc::new(build), Kinship::default(), self.size());
+        let size = self.size();
+        let batched = on_first_use(build, move |evaluator, afterstates, answers| {
+            let [mut values, mut priors] = [(); 2].map(|()| vec![f32::NAN; afterstates.len()]);
+            let request = Request { size, afterstates, values: &mut values, priors: &mut priors };
+            evaluator.evaluate(request).map(|()| answers.extend(values.into_iter().zip(priors)))
+        });
         Ok(EvaluatorRecipe::new(move |setup| {
-            let (build, setup, mut built) = (build.clone(), setup.clone(), None);
-            let (mut values, mut priors) = (Vec::new(), Vec::new());
-            let batched = Batched::new(&kinship, move |afterstates: &[Afterstate], answers| {
-                // One that has failed is not put back, so the next call starts afresh.
-                let mut evaluator = built.take().map_or_else(|| build(&setup), Ok)?;
-                for numbers in [&mut values, &mut priors] {
-                    numbers.clear();
-                    numbers.resize(afterstates.len(), f32::NAN);
-                }
-                let (values, priors, cancel) = (&mut values[..], &mut priors[..], &*setup.cancel);
-                evaluator.evaluate(Request { size, afterstates, values, priors, cancel })?;
-                answers.extend(values.iter().copied().zip(priors.iter().copied()));
-                built = Some(evaluator);
-                Ok(())
-            });
-            Ok(Proxy { batched, answers: Vec::new() })
+            Ok(Proxy { batched: batched(setup), answers: vec![] })
         }))
+    }
+
+    /// The same for a [`PolicyValue`].
+    pub fn policy_value<E: PolicyValue + 'static>(
+        &mut self,
+        build: impl Fn(&Setup) -> Result<E, AgentError> + Send + Sync + 'static,
+    ) -> Result<EvaluatorRecipe, ParamError> {
+        self.games()?;
+        let size = self.size();
+        Ok(EvaluatorRecipe::of_boards(on_first_use(build, move |evaluator, boards, answers| {
+            let (mut values, mut policies) =
+                (vec![f32::NAN; boards.len()], vec![[1.0; 4]; boards.len()]);
+            let request =
+                BoardRequest { size, boards, values: &mut values, policies: &mut policies };
+            evaluator.evaluate(request).map(|()| answers.extend(values.into_iter().zip(policies)))
+        })))
+    }
+
+    /// Lets a config say what an evaluator's values mean, where that differs from `stated`.
+    pub fn meaning(&mut self, stated: Meaning) -> Result<Meaning, ParamError> {
+        let help = "What a lost game is worth. No value may be less";
+        let lost = self.number("lost", decimal(stated.lost), -1e6..=1e6, help)? as f32;
+        let help = "The reward for every move. If given, it takes the place of the move's points";
+        let move_reward =
+            self.number("move_reward", decimal(stated.move_reward), 0.0..=1e6, help)?;
+        let usual = if self.given("move_reward").is_some() { 0.0 } else { stated.point_reward };
+        let help = "The reward for each point that a move scores";
+        let point_reward = self.number("point_reward", decimal(usual), 0.0..=1e6, help)?;
+        let help = "From this tile up, it sees large tiles halved; 0 is never";
+        let tile = self.integer("downgrade", stated.downgrade.unwrap_or(0), 0..=32768, help)?;
+        if tile != 0 && !(tile.is_power_of_two() && tile >= 256) {
+            return Err(self.refuse("downgrade", format!("must be a tile from 256 up, not {tile}")));
+        }
+        let unit = match (lost, point_reward, move_reward) {
+            _ if stated.unit == Unit::Merit => Unit::Merit,
+            (0.0, 1.0, 0.0) => Unit::Score,
+            (0.0, 0.0, reward) if reward > 0.0 => Unit::Lifetime,
+            _ => Unit::Merit,
+        };
+        let units = Unit::ALL.map(|unit| (unit.name(), unit));
+        let unit = self.choice("unit", unit.name(), &units, "What its values measure")?;
+        for (name, before) in
+            [("lost", 0), ("move_reward", 0), ("point_reward", 1), ("downgrade", 0)]
+        {
+            self.when_absent(name, Value::Integer(before));
+        }
+        self.when_absent("unit", Value::Text(unit.name().into()));
+        let (move_reward, point_reward) = (move_reward as f32, point_reward as f32);
+        let downgrade = Some(tile).filter(|&tile| tile != 0);
+        Ok(Meaning { unit, lost, point_reward, move_reward, downgrade, ..stated })
+    }
+}
+
+/// The number as it was typed, so that 0.1 is not recorded as 0.10000000149.
+fn decimal(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
+}
+
+/// Makes each player's copy of a function that builds its evaluator when it is first called.
+fn on_first_use<E: Send + 'static, Q: Clone + 'static, A: Clone + 'static>(
+    build: impl Fn(&Setup) -> Result<E, AgentError> + Send + Sync + 'static,
+    answer: impl Fn(&mut E, &[Q], &mut Vec<A>) -> Result<(), AgentError> + Copy + Send + Sync + 'static,
+) -> impl Fn(&Setup) -> Batched<Q, A> + Send + Sync + 'static {
+    let (build, kinship) = (Arc::new(build), Kinship::default());
+    move |setup| {
+        let (build, setup, mut built) = (build.clone(), setup.clone(), None);
+        Batched::new(&kinship, move |questions, answers| {
+            // One that has failed is not put back, so the next call starts afresh.
+            let mut evaluator = built.take().map_or_else(|| build(&setup), Ok)?;
+            answer(&mut evaluator, questions, answers)?;
+            built = Some(evaluator);
+            Ok(())
+        })
     }
 }
 

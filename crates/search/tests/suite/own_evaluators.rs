@@ -178,3 +178,34 @@ fn a_shared_failure_ends_every_game_that_waits() {
     let games = play_all(&mut sharing("greedy:", 4, 3).0);
     assert!(games.iter().all(Result::is_err) && games[0] == Err("out of tape".into()), "{games:?}");
 }
+
+/// A backup that asks a batched function for the maximum.
+#[derive(Clone)]
+struct Asking(Batched<[f32; 4], f32>);
+
+impl mcts::Backup for Asking {
+    fn value(&self, moves: &mcts::Moves<'_>) -> f32 {
+        moves.ask(&self.0, moves.worths()).unwrap_or(f32::NAN)
+    }
+}
+
+#[test]
+fn one_call_serves_the_rules_of_all_games_and_its_failure_is_theirs() {
+    let games_under = |backup: &str| {
+        let registry = Registry::default().with_backup("asking", "", |params| {
+            let least = params.integer("least", 1, 1..=100, "")? as usize;
+            let mut is_first = true;
+            let largest = params.batched(move |questions: &[[f32; 4]], answers| {
+                answers.extend(questions.iter().map(|it| it.iter().copied().fold(0.0, f32::max)));
+                let is_few = std::mem::take(&mut is_first) && questions.len() < least;
+                if is_few { Err("too few".into()) } else { Ok(()) }
+            });
+            largest.map(Asking)
+        });
+        let spec = format!("mcts:evaluator.kind=heuristic,budget.simulations=50,backup={backup}");
+        let blueprint = registry.configure(&spec.parse().unwrap(), size("3x3")).unwrap();
+        play_all(&mut Vec::from_iter((0..8).map(|_| blueprint.player(&Setup::default()).unwrap())))
+    };
+    assert_eq!(games_under("asking,least=8"), games_under("max"));
+    assert_eq!(games_under("asking,least=9")[0], Err("too few".into()));
+}

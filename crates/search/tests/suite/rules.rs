@@ -91,7 +91,7 @@ fn noise_and_temperature_vary_the_play_between_games() {
 #[test]
 fn a_gumbel_root_halves_and_plays_a_finalist() {
     let (decision, _) =
-        analyze("mcts:root=gumbel,leaves=1,rollouts=1,budget.simulations=800", MIDGAME);
+        analyze("mcts:root=gumbel,leaves=1,rollouts=1,expand=move,budget.simulations=800", MIDGAME);
     let mut counts = visits(&decision);
     let played = counts[decision.direction as usize];
     counts.sort();
@@ -212,11 +212,4 @@ fn overlapping_batches_hold_only_a_small_share_of_the_budget() {
         });
         assert_eq!(few == many, overlap);
     }
-}
-
-#[test]
-fn a_softmax_backup_that_feeds_its_own_scale_names_the_cause() {
-    let spec = "mcts:evaluator.kind=heuristic,backup=softmax,tau=50,budget.simulations=100000";
-    let error = player(spec, Size::STANDARD).choose(board(MIDGAME)).unwrap_err().to_string();
-    assert!(error.contains("`tau` is too large"), "{error}");
 }

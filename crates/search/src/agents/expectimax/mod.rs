@@ -28,7 +28,8 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
             as f32,
         four_reduction: params.integer(
             "four_reduction",
-            1,
+            // It pays only while 4s are rare.
+            u32::from(params.rules().four_chance.get() < 0.25),
             0..=8,
             "Depth saved after a 4 spawns",
         )?,

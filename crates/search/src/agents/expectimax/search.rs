@@ -1,11 +1,13 @@
 //! The depth-first search below the root.
 
+use std::hint::select_unpredictable;
+
 use engine::{Afterstate, Board, Fan, Symmetry};
 use fearless_simd::{Level, dispatch};
 
 use super::table::Transpositions;
 use crate::agents::fan_values::{Glances, rewarded, worths};
-use crate::agents::four_moves::{larger, largest};
+use crate::agents::four_moves::largest;
 use crate::contract::error::Stopped;
 use crate::contract::evaluator::Evaluator;
 use crate::contract::turn::Turn;
@@ -110,7 +112,8 @@ impl Search {
         if depth == 1 {
             value = dispatch!(Level::new(), _ => self.last_chance(turn, after))?;
         } else {
-            for (index, outcome) in after.outcomes(turn.size).enumerate() {
+            let outcomes = after.outcomes(turn.rules).enumerate();
+            for (index, outcome) in outcomes.filter(|(_, outcome)| outcome.probability > 0.0) {
                 let reduction = (index as u32 & 1) * self.settings.four_reduction;
                 let (depth, probability) =
                     (depth.saturating_sub(reduction), outcome.probability as f32);
@@ -133,7 +136,7 @@ impl Search {
         depth: u32,
         reach: f32,
     ) -> Result<f32, Stopped> {
-        let slides = board.slides(turn.size);
+        let slides = board.slides(turn.size());
         let count = slides.len();
         turn.count(0, count as u64);
         let (mut afters, mut rewards, mut values) =
@@ -147,7 +150,7 @@ impl Search {
             turn.evaluate(&mut *self.evaluator, &afters[..count], samples, &mut values[..count])?;
         }
         let glance = |index: usize| rewards[index] + values[index];
-        let mut best = 0.0_f32;
+        let mut best = if count == 0 { 0.0 } else { f32::NEG_INFINITY };
         for index in 0..count {
             if depth == 1 {
                 best = best.max(glance(index));
@@ -165,7 +168,7 @@ impl Search {
     /// An afterstate's value, looking one move ahead. Most of the time is spent here.
     #[inline(always)]
     fn last_chance(&mut self, turn: &mut Turn, after: Afterstate) -> Result<f32, Stopped> {
-        self.fan.spread(after, turn.size);
+        self.fan.spread(after, turn.size());
         let leaves = self.fan.afterstates();
         turn.count(0, leaves.len() as u64);
         let values = &mut self.values[..leaves.len()];
@@ -173,10 +176,13 @@ impl Search {
         let mut glances = Glances::from(0);
         let mut best = |points: [f32; 4]| {
             let values = glances.places(points).among(&self.values[..]);
-            larger(0.0, largest(worths(rewarded(points, &turn.meaning), values)))
+            let best = largest(worths(rewarded(points, &turn.meaning), values));
+            select_unpredictable(best == f32::NEG_INFINITY, 0.0, best)
         };
         let cells = self.fan.rewards().as_chunks::<2>().0;
-        let total: f32 = cells.iter().map(|&[two, four]| 0.9 * best(two) + 0.1 * best(four)).sum();
+        let [of_two, of_four] = turn.rules.four_chance.of_tiles().map(|chance| chance as f32);
+        let of_cell = |&[two, four]: &[_; 2]| of_two * best(two) + of_four * best(four);
+        let total: f32 = cells.iter().map(of_cell).sum();
         Ok(total / cells.len() as f32)
     }
 }

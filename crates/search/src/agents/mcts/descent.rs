@@ -1,11 +1,11 @@
 //! One walk from the root down to the leaves that it will evaluate.
 
-use engine::{Afterstate, Move};
+use engine::{Board, Move};
 
 use super::flight::{Descent, Ending, Flight, Step};
 use super::node::{BoardNode, Directions, UNOPENED};
-use super::search::Search;
 use super::settings::Expansion;
+use super::state::Search;
 use super::tree::{MOST_VISITS, Mark, ROOT};
 use crate::agents::fan_values::rewarded;
 use crate::contract::error::AgentError;
@@ -56,7 +56,10 @@ impl Search {
         };
         loop {
             let (onward, opened_spawns) =
-                self.pass_chance(set as usize, direction, flight, turn, room)?;
+                match flight.steps.len() - start.step < self.settings.inner_depth {
+                    true => self.pass_chance(set as usize, direction, flight, turn, room)?,
+                    false => (self.end_at_move(set as usize, direction, flight, turn), false),
+                };
             flight.steps.push(Step { board, set, direction, opened_moves, opened_spawns });
             match onward {
                 Onward::Board { board: next, set: its_set, opened } => {
@@ -97,14 +100,17 @@ impl Search {
         Start { mark: self.tree.nodes.mark(), step, leaf, trunk }
     }
 
-    /// Has the root's moves evaluated that are not yet.
+    /// Has the root evaluated, or else those of its moves that are not yet.
     pub(super) fn glance_at_root(&mut self, flight: &mut Flight) {
-        let start = self.start(flight, 0);
-        let moves = self.tree.nodes.sets[ROOT].untried();
-        if moves.len() > 0 {
-            let ending = self.end_at_board(flight, ROOT, moves, false);
-            self.enter(flight, ending, start);
-        }
+        let (start, root) = (self.start(flight, 0), &self.tree.nodes.sets[ROOT]);
+        let ending = match (self.settings.values_boards, root.untried()) {
+            (true, _) if root.own_value.is_nan() => {
+                self.end_with_board(flight, ROOT, self.tree.root_board, false)
+            }
+            (false, moves) if moves.len() > 0 => self.end_at_board(flight, ROOT, moves, false),
+            _ => return,
+        };
+        self.enter(flight, ending, start);
     }
 
     #[inline(always)]
@@ -115,7 +121,7 @@ impl Search {
         progress: f32,
         turn: &mut Turn,
     ) -> Result<Move, AgentError> {
-        let moves = self.tree.moves(set, depth, &self.context);
+        let moves = self.tree.moves(set, depth, turn.company);
         let by_root =
             if depth == 0 { self.rules.root.select(&moves, progress, turn.rng) } else { None };
         let direction =
@@ -139,9 +145,9 @@ impl Search {
         let moves = &self.tree.nodes.sets[set];
         let (after, opens) = (moves.after[direction as usize], moves.spawns(direction).is_empty());
         if opens {
-            let is_tried = moves.visits[direction as usize] > 0;
+            let is_tried = moves.visits[direction as usize] > 0 || self.settings.values_boards;
             match is_tried.then(|| self.open_spawns(set, direction, flight, turn)).flatten() {
-                None => return Ok((end_at_move(flight, after), false)),
+                None => return Ok((self.end_at_move(set, direction, flight, turn), false)),
                 Some(ending) if self.settings.expansion == Expansion::Spawns => {
                     return Ok((Onward::End(ending), true));
                 }
@@ -158,8 +164,15 @@ impl Search {
             (node.moves as usize, node.moves == UNOPENED, node.samples == 0);
         if opened {
             let tiles = after.outcomes(self.tree.size).nth(index).filter(|_| self.tree.has_room(4));
-            let Some(outcome) = tiles else { return Ok((end_at_move(flight, after), opens)) };
-            next = self.tree.open_moves(board, outcome.board, &self.context.meaning);
+            let Some(outcome) = tiles else {
+                return Ok((self.end_at_move(set, direction, flight, turn), opens));
+            };
+            next = self.tree.open_moves(board, outcome.board);
+            if self.settings.values_boards && !outcome.board.is_game_over(self.tree.size) {
+                turn.count(0, 1);
+                let ending = self.end_with_board(flight, board, outcome.board, true);
+                return Ok((Onward::End(ending), opens));
+            }
         }
         let legal = self.tree.nodes.sets[next].legal;
         if opened && is_unseen {
@@ -181,7 +194,7 @@ impl Search {
         samples: u32,
         turn: &mut Turn,
     ) -> Result<usize, AgentError> {
-        let spawns = self.tree.spawns(set, direction, samples);
+        let spawns = self.tree.spawns(set, direction, samples, turn.company);
         let (index, count) = (self.rules.chance.pick(&spawns, turn.rng), spawns.boards.len());
         match spawns.boards.get(index) {
             None => Err(format!("its rule picked spawn {index} of {count}").into()),
@@ -211,7 +224,7 @@ impl Search {
         }
         let boards = &mut self.tree.nodes.boards;
         if self.settings.expansion == Expansion::Spawns {
-            let (samples, meaning) = (flight.samples, &self.context.meaning);
+            let (samples, meaning) = (flight.samples, &self.tree.context.meaning);
             self.fan.spread(after, self.tree.size);
             // Each glance starts as the move's reward, and awaits the value.
             boards.extend(self.fan.rewards().iter().map(|&points| BoardNode {
@@ -242,6 +255,36 @@ impl Search {
             flight.leaves.push(set.after[direction as usize]);
         }
         Ending::Board { board: board as u32, moves, opened }
+    }
+
+    /// For an evaluator of boards, which values the node at `board` by its `tiles`.
+    fn end_with_board(
+        &mut self,
+        flight: &mut Flight,
+        board: usize,
+        tiles: Board,
+        opened: bool,
+    ) -> Ending {
+        self.tree.nodes.boards[board].samples = 1;
+        flight.leaves.push_board(tiles);
+        Ending::Board { board: board as u32, moves: Directions::default(), opened }
+    }
+
+    /// An evaluator of boards samples the afterstate by a spawn that the tree does not keep.
+    #[inline(always)]
+    fn end_at_move(
+        &self,
+        set: usize,
+        direction: Move,
+        flight: &mut Flight,
+        turn: &mut Turn,
+    ) -> Onward {
+        let after = self.tree.nodes.sets[set].after[direction as usize];
+        match self.settings.values_boards {
+            true => flight.leaves.push_board(after.spawn(turn.rules, turn.rng)),
+            false => flight.leaves.push(after),
+        }
+        Onward::End(Ending::Move)
     }
 
     /// Counts a descent's visits along its path, and enters it in the flight.
@@ -280,10 +323,4 @@ impl Search {
             self.tree.nodes.boards[step.board as usize].moves = UNOPENED;
         }
     }
-}
-
-#[inline(always)]
-fn end_at_move(flight: &mut Flight, after: Afterstate) -> Onward {
-    flight.leaves.push(after);
-    Onward::End(Ending::Move)
 }

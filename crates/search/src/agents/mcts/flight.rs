@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use engine::{Afterstate, Move};
+use engine::{Afterstate, Board, Move};
 
 use super::node::Directions;
 use super::tree::Mark;
 use crate::agents::fan_values::Glances;
 use crate::contract::evaluator::Order;
+use crate::contract::policy_value::Appraisal;
 
 /// A board on a path, and the move taken there.
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ pub(super) enum Ending {
     /// The afterstate of its last move, which is to be evaluated.
     Move,
     /// A board below its last move, some of whose `moves` are to be evaluated. A finished game has
-    /// none. `opened` tells whether this descent gave the board its set.
+    /// none, nor has a board that is itself to be evaluated. `opened` tells whether this descent gave the board its set.
     Board { board: u32, moves: Directions, opened: bool },
     /// New spawns of its last move, all of whose moves are to be evaluated.
     Spawns,
@@ -77,6 +78,7 @@ impl Flight {
         self.descents.clear();
         self.steps.clear();
         self.leaves.count = 0;
+        self.leaves.boards.clear();
     }
 
     /// Begins a path with the first `trunk` steps of the last one, but for the last of those, which
@@ -92,7 +94,10 @@ impl Flight {
     }
 
     pub(super) fn order(&self) -> Order<'_> {
-        Order { afterstates: &self.leaves.afters[..self.leaves.count], samples: self.samples }
+        Order {
+            afterstates: &self.leaves.afters[..self.leaves.count - self.leaves.boards.len()],
+            samples: self.samples,
+        }
     }
 }
 
@@ -104,6 +109,9 @@ pub(crate) struct Leaves {
     pub(super) afters: Vec<Afterstate>,
     pub(super) values: Vec<f32>,
     pub(super) priors: Vec<f32>,
+    /// In place of the afterstates, for an evaluator of boards.
+    pub(super) boards: Vec<Board>,
+    pub(super) appraisals: Vec<Appraisal>,
 }
 
 impl Leaves {
@@ -121,5 +129,10 @@ impl Leaves {
     #[inline(always)]
     pub(super) fn push(&mut self, after: Afterstate) {
         self.extend(&[after]);
+    }
+
+    pub(super) fn push_board(&mut self, board: Board) {
+        self.boards.push(board);
+        self.count += 1;
     }
 }

@@ -46,6 +46,7 @@
 
 mod agent;
 mod ascent;
+mod context;
 mod defaults;
 mod descent;
 mod flight;
@@ -58,6 +59,7 @@ mod scaling;
 mod search;
 mod settings;
 mod spawns;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -5,38 +5,28 @@ use std::cell::OnceCell;
 use engine::{Afterstate, Move};
 use wide::{f32x4, i32x4};
 
+use super::context::Context;
 use super::node::{Directions, MoveSet};
 use crate::agents::four_moves::{
     each, larger, largest, normalised, places_of_largest, softmax, sum,
 };
-use crate::contract::meaning::Meaning;
+use crate::contract::batching::{Batched, Company};
 
 /// Four numbers that a [`Selection`](super::Selection) keeps on a move. They start at 0, and stay
 /// with the move when its subtree is reused or shared.
 pub type Notes = [f32; 4];
 
-/// What holds for a whole batch of descents.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Context {
-    /// One over the scale of values.
-    pub(super) unit: f32,
-    /// Of the softmax that turns scaled values into priors.
-    pub(super) temperature: f32,
-    /// The share of the root's priors that is noise, and that noise.
-    pub(super) noise_share: f32,
-    pub(super) noise: [f32; 4],
-    pub(super) meaning: Meaning,
-}
-
 /// The legal moves of one board in the tree.
 ///
 /// A move's *worth* is its reward plus the value of its afterstate. Its *visits* count the
-/// simulations through it, including those that still wait for the evaluator.
+/// simulations through it, including those that still wait for the evaluator. Values count from a
+/// lost game, which is 0 here whatever the evaluator calls it.
 pub struct Moves<'a> {
     set: &'a MoveSet,
     notes: Option<&'a [Notes; 4]>,
     depth: u32,
     context: &'a Context,
+    company: &'a Company<'a>,
     priors: OnceCell<[f32; 4]>,
 }
 
@@ -47,8 +37,9 @@ impl<'a> Moves<'a> {
         notes: Option<&'a [Notes; 4]>,
         depth: u32,
         context: &'a Context,
+        company: &'a Company<'a>,
     ) -> Self {
-        Self { set, notes, depth, context, priors: OnceCell::new() }
+        Self { set, notes, depth, context, company, priors: OnceCell::new() }
     }
 
     /// The moves, in numbered order.
@@ -67,7 +58,60 @@ impl<'a> Moves<'a> {
     /// while there is nothing to go by.
     #[inline]
     pub fn scale(&self) -> f32 {
-        self.context.unit.recip()
+        self.frame().1.recip()
+    }
+
+    /// The scale that the root had before any search. A backup that adds a share of the scale to
+    /// its value must use this one, or it would feed on itself.
+    #[inline]
+    pub fn steady_scale(&self) -> f32 {
+        self.context.steady_unit.recip()
+    }
+
+    /// What an evaluator of boards said of this one. It counts as one more visit.
+    #[inline]
+    pub fn own_value(&self) -> Option<f32> {
+        Some(self.set.own_value).filter(|value| !value.is_nan())
+    }
+
+    /// The mean of all returns from this board, with its [own value](Self::own_value).
+    #[inline]
+    pub fn mean_return(&self) -> f32 {
+        let (worths, visits) = (f32x4::from(self.set.worth), f32x4::from(self.visits()));
+        let of_known = |terms: f32x4| sum((!worths.is_nan() & terms).to_array());
+        let (own, weight) = self.own_value().map_or((0.0, 0.0), |own| (own, 1.0));
+        (own + of_known(visits * worths)) / (weight + of_known(visits))
+    }
+
+    /// Puts a question to a function that serves many games. `None` if that failed: its error then
+    /// ends the run, whatever the rule returns.
+    pub fn ask<Q: Clone + 'static, A: Clone + 'static>(
+        &self,
+        batched: &Batched<Q, A>,
+        question: Q,
+    ) -> Option<A> {
+        self.company.ask(batched, question)
+    }
+
+    /// The `values` of the legal directions, and `otherwise` for the rest.
+    #[inline]
+    pub fn if_legal(&self, values: [f32; 4], otherwise: f32) -> [f32; 4] {
+        each(|it| if self.set.legal.contains(Move::ALL[it]) { values[it] } else { otherwise })
+    }
+
+    /// The worth that is scaled to 0, and one over the scale.
+    #[inline(always)]
+    fn frame(&self) -> (f32, f32) {
+        if self.context.scales_by_siblings { self.own_frame() } else { (0.0, self.context.unit) }
+    }
+
+    /// From the least to the greatest of the board's value and its moves' worths, as in mctx.
+    #[inline(never)]
+    fn own_frame(&self) -> (f32, f32) {
+        let value = self.own_value().map_or(f32::NAN, |_| self.mean_return());
+        let low = -larger(largest(self.set.worth.map(|worth| -worth)), -value);
+        let high = larger(self.best_worth(), value);
+        if low.is_finite() { (low, larger(1e-8, high - low).recip()) } else { (0.0, 0.0) }
     }
 
     /// The sum of the moves' visits.
@@ -108,8 +152,16 @@ impl<'a> Moves<'a> {
     /// Each direction's [scaled worth](Candidate::scaled_worth).
     #[inline]
     pub fn scaled_worths(&self) -> [f32; 4] {
-        let (worths, best) = (f32x4::from(self.set.worth), larger(0.0, self.best_worth()));
-        (worths.is_nan().select(f32x4::splat(best), worths) * self.context.unit).to_array()
+        let (worths, (floor, unit)) = (f32x4::from(self.set.worth), self.frame());
+        let untried =
+            if self.context.is_hopeful { larger(floor, self.best_worth()) } else { floor };
+        ((worths.is_nan().select(f32x4::splat(untried), worths) - floor) * unit).to_array()
+    }
+
+    /// Whether the `untried` setting counts a move without a worth as the best.
+    #[inline]
+    pub fn is_hopeful(&self) -> bool {
+        self.context.is_hopeful
     }
 
     /// The highest worth, or minus infinity if no move has one.
@@ -135,23 +187,14 @@ impl<'a> Moves<'a> {
     /// Each direction's [prior](Candidate::prior), which is 0 for an illegal move.
     pub fn priors(&self) -> [f32; 4] {
         *self.priors.get_or_init(|| {
-            let Context { unit, temperature, noise_share, noise, .. } = *self.context;
-            let if_legal = |values: [f32; 4], otherwise| {
-                each(|index| {
-                    if self.set.legal.contains(Move::ALL[index]) {
-                        values[index]
-                    } else {
-                        otherwise
-                    }
-                })
-            };
-            let given = if_legal(self.set.prior, 0.0);
+            let Context { temperature, noise_share, noise, .. } = *self.context;
+            let given = self.if_legal(self.set.prior, 0.0);
             let priors = if sum(given) > 0.0 {
                 normalised(given)
-            } else if sum(if_legal(self.set.own_worth, 0.0)).is_nan() {
-                normalised(if_legal([1.0; 4], 0.0))
+            } else if temperature == 0.0 || sum(self.if_legal(self.set.own_worth, 0.0)).is_nan() {
+                normalised(self.if_legal([1.0; 4], 0.0))
             } else {
-                let best = largest(self.set.own_worth);
+                let (best, (_, unit)) = (largest(self.set.own_worth), self.frame());
                 softmax(self.set.own_worth.map(|worth| (worth - best) * unit / temperature))
             };
             let share = if self.depth == 0 { noise_share } else { 0.0 };
@@ -198,24 +241,25 @@ impl Candidate<'_> {
         Some(self.of(&self.moves.set.own_worth)).filter(|worth| !worth.is_nan())
     }
 
-    /// Its worth over the [scale](Moves::scale). A move without a worth counts as the best.
+    /// Its worth over the [scale](Moves::scale). A move without a worth counts as the `untried`
+    /// setting says.
     #[inline]
     pub fn scaled_worth(self) -> f32 {
-        self.worth().unwrap_or_else(|| larger(0.0, self.moves.best_worth()))
-            * self.moves.context.unit
+        self.of(&self.moves.scaled_worths())
     }
 
     /// The variance of the returns of its simulations, in scaled units.
     #[inline]
     pub fn scaled_variance(self) -> f32 {
-        self.of(&self.moves.set.variance) * self.moves.context.unit * self.moves.context.unit
+        let (_, unit) = self.moves.frame();
+        self.of(&self.moves.set.variance) * unit * unit
     }
 
     /// How much the evaluator favours it. The priors of a board's moves add up to 1.
     ///
     /// They are the evaluator's own, if it gives any and a rule says that it uses them. Otherwise
     /// they are a softmax of the scaled [own worths](Self::own_worth), or equal while one of those
-    /// is missing. At the root they include any `root_noise`.
+    /// is missing and under `expand = "move"`. At the root they include any `root_noise`.
     pub fn prior(self) -> f32 {
         self.of(&self.moves.priors())
     }

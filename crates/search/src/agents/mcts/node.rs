@@ -21,7 +21,7 @@ pub(super) const UNOPENED: u32 = u32::MAX;
 pub(crate) struct BoardNode {
     /// Each move's reward plus the evaluator's value, if `samples` is not 0.
     pub(super) glances: [f32; 4],
-    /// The evaluations behind each glance.
+    /// The evaluations behind each glance, or 1 while an evaluator of boards has it.
     pub(super) samples: u32,
     pub(super) value: f32,
     pub(super) visits: u32,
@@ -60,6 +60,8 @@ pub(super) struct MoveSet {
     pub(super) first_spawn: [u32; 4],
     pub(super) spawn_count: [u8; 4],
     pub(super) legal: Directions,
+    /// What an evaluator of boards said of the board itself.
+    pub(super) own_value: f32,
 }
 
 impl MoveSet {
@@ -75,6 +77,7 @@ impl MoveSet {
         first_spawn: [0; 4],
         spawn_count: [0; 4],
         legal: Directions(0),
+        own_value: UNKNOWN,
     };
 
     #[inline(always)]
@@ -128,7 +131,7 @@ impl MoveSet {
         self.spawn_count[direction as usize] = spawns.len() as u8;
     }
 
-    /// Takes in the mean of `samples` more evaluations of a move's afterstate.
+    /// Takes in the mean of `samples` more evaluations of a move's afterstate, discounted.
     #[inline(always)]
     pub(super) fn add_samples(&mut self, direction: Move, value: f32, samples: u32) {
         let index = direction as usize;

@@ -4,7 +4,6 @@ use engine::{Board, Move};
 
 use super::node::{BoardNode, UNOPENED};
 use super::tree::{ROOT, Tree};
-use crate::contract::meaning::Meaning;
 
 /// In the `visits` of an old board: its run has been copied, and `moves` says where to.
 const COPIED: u32 = u32::MAX;
@@ -12,14 +11,14 @@ const COPIED: u32 = u32::MAX;
 impl Tree {
     /// Makes `board` the root. If it is one move and a spawn from the old root, the tree below it
     /// is kept.
-    pub(super) fn set_root(&mut self, board: Board, meaning: &Meaning) {
+    pub(super) fn set_root(&mut self, board: Board) {
         let root = self.find_grandchild(board).unwrap_or(BoardNode::UNSEEN);
         std::mem::swap(&mut self.nodes, &mut self.spare);
         self.nodes.clear();
         (self.root_board, self.capped) = (board, false);
         self.nodes.boards.push(root);
         if root.moves == UNOPENED {
-            self.open_moves(ROOT, board, meaning);
+            self.open_moves(ROOT, board);
         } else {
             self.copy_from_spare();
         }

@@ -2,11 +2,14 @@
 
 use engine::{Move, Rng};
 
+use super::context::Context;
 use super::flight::Leaves;
-use super::moves::{Context, Moves, Visit};
+use super::moves::{Moves, Visit};
 use super::node::{BoardNode, MoveSet};
 use super::spawns::Spawns;
 use crate::agents::fan_values::{Glances, worths};
+use crate::agents::four_moves::normalised;
+use crate::contract::batching::Company;
 use crate::contract::error::AgentError;
 use crate::contract::params::Kinds;
 
@@ -27,8 +30,8 @@ pub trait Selection: Send {
         Ok(())
     }
 
-    /// Whether it reads priors. The search then asks the evaluator for them, and evaluates all
-    /// moves of a board at once.
+    /// Whether it reads priors. The search then asks the evaluator for them, and by default
+    /// evaluates all moves of a board at once.
     fn uses_priors(&self) -> bool {
         false
     }
@@ -36,7 +39,7 @@ pub trait Selection: Send {
 
 /// Shares the budget among the moves of the root.
 pub trait Root: Send {
-    /// A search begins. Every one of `moves` has been evaluated.
+    /// A search begins. Under `root_first`, every one of `moves` has been evaluated.
     fn start(&mut self, _moves: &Moves<'_>, _rng: &mut Rng) {}
 
     /// The move that the next descent starts with, or `None` to leave that to the [`Selection`].
@@ -53,6 +56,11 @@ pub trait Root: Send {
     /// those that may.
     fn is_finalist(&self, _moves: &Moves<'_>, _direction: Move) -> bool {
         true
+    }
+
+    /// The target for training a policy, once the budget is spent: a share for each direction.
+    fn policy(&self, moves: &Moves<'_>) -> [f32; 4] {
+        normalised(moves.visits())
     }
 
     /// See [`Selection::uses_priors`].
@@ -138,6 +146,7 @@ pub(crate) trait BulkBackup: Backup {
         first: usize,
         depth: u32,
         context: &Context,
+        company: &Company<'_>,
     );
 }
 
@@ -149,14 +158,16 @@ impl<R: Backup> BulkBackup for R {
         first: usize,
         depth: u32,
         context: &Context,
+        company: &Company<'_>,
     ) {
         let mut glances = Glances::from(first);
         let (afters, values) = (&leaves.afters[..], &leaves.values[..]);
         for board in boards {
             let places = glances.places(board.glances);
-            board.glances = worths(board.glances, places.among(values));
+            board.glances =
+                worths(board.glances, places.among(values).map(|it| context.discount * it));
             let set = MoveSet::of_glances(board, places.among(afters));
-            let moves = Moves::new(&set, None, depth, context);
+            let moves = Moves::new(&set, None, depth, context, company);
             board.value = if set.is_any_known() { self.value(&moves) } else { 0.0 };
         }
     }

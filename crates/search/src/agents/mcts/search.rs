@@ -1,37 +1,22 @@
 //! The one search loop: descend, evaluate a flight of leaves, and back the values up.
 
-use engine::Fan;
 use fearless_simd::{Level, dispatch};
 
 use super::flight::{Descent, Flight, Leaves};
-use super::moves::Context;
 use super::node::UNKNOWN;
 use super::scaling::Bounds;
-use super::settings::Expansion;
-use super::settings::{RuleSet, Settings};
-use super::tree::{ROOT, Tree};
+use super::settings::{Expansion, Settings};
+use super::state::Search;
+use super::tree::ROOT;
 use crate::contract::error::AgentError;
-use crate::contract::evaluator::Order;
-use crate::contract::evaluator::{Batch, Evaluator};
+use crate::contract::evaluator::{Batch, Order};
+use crate::contract::recipe::Valuer;
 use crate::contract::turn::Turn;
 
 /// About how many leaves `expand = "spawns"` evaluates at once.
 const LEAVES_OF_AN_EXPANSION: u64 = 32;
 /// The most of the budget in a flight that overlaps. Two are chosen with no results from either.
 const LARGEST_OVERLAPPING_SHARE: f32 = 0.125;
-
-pub(super) struct Search {
-    pub(super) settings: Settings,
-    pub(super) rules: RuleSet,
-    pub(super) evaluator: Box<dyn Evaluator>,
-    pub(super) tree: Tree,
-    /// The room in which `expand = "spawns"` makes its leaves.
-    pub(super) fan: Box<Fan>,
-    pub(super) context: Context,
-    pub(super) bounds: Bounds,
-    /// The longest path of this move's search.
-    pub(super) depth: usize,
-}
 
 /// The flight with the evaluator, and under `overlap` the one after it.
 pub(super) type Flights = [Flight; 2];
@@ -43,13 +28,15 @@ impl Search {
         turn: &mut Turn,
         [current, upcoming]: &mut Flights,
     ) -> Result<(), AgentError> {
-        (self.depth, self.bounds) = (1, Bounds::EMPTY);
+        (self.depth, self.bounds, turn.meter.descents) = (1, Bounds::EMPTY, Some(0));
         upcoming.start(0);
-        if !turn.finishing_first(|turn| self.evaluate_root(turn, current, upcoming))? {
+        self.tree.context.steady_unit = 0.0;
+        let looks = self.settings.root_first || self.settings.values_boards;
+        if looks && !turn.finishing_first(|turn| self.evaluate_root(turn, current, upcoming))? {
             return Ok(());
         }
         self.rescale();
-        self.rules.root.start(&self.tree.moves(ROOT, 0, &self.context), turn.rng);
+        self.rules.root.start(&self.tree.moves(ROOT, 0, turn.company), turn.rng);
         // The loop is inlined whole, so that it is compiled for each set of instructions.
         dispatch!(Level::new(), _ => self.fly_until_spent(turn, current, upcoming))
     }
@@ -64,11 +51,11 @@ impl Search {
         loop {
             std::mem::swap(&mut current, &mut upcoming);
             upcoming.start(0);
-            if current.descents.is_empty() && !self.fill(current, turn, 0)? {
+            if current.descents.is_empty() && !self.fill(current, turn, upcoming)? {
                 return Ok(());
             }
             if self.settings.overlap {
-                upcoming.is_announced = self.fill(upcoming, turn, current.simulations)?;
+                upcoming.is_announced = self.fill(upcoming, turn, current)?;
             }
             if !self.land(current, upcoming, turn)? {
                 return Ok(());
@@ -76,7 +63,7 @@ impl Search {
         }
     }
 
-    /// Every root move gets a value, however small the budget.
+    /// The root, or else each of its moves, gets a value however small the budget. That is no descent.
     fn evaluate_root(
         &mut self,
         turn: &mut Turn,
@@ -85,30 +72,41 @@ impl Search {
     ) -> Result<bool, AgentError> {
         let each = turn.meter.allowance(1.0) / self.tree.nodes.sets[ROOT].legal.len() as u64;
         flight.start(each.clamp(1, self.settings.rollouts.into()) as u32);
-        self.context.unit = 0.0;
+        self.tree.context.unit = 0.0;
         self.glance_at_root(flight);
         let is_whole = flight.descents.is_empty() || self.land(flight, none, turn)?;
         self.tree.nodes.sets[ROOT].worth.into_iter().for_each(|worth| self.bounds.include(worth));
+        turn.meter.descents = Some(0);
         Ok(is_whole)
     }
 
     #[inline(always)]
     fn rescale(&mut self) {
-        self.context.unit = self.settings.scaling.unit(&self.tree.nodes.sets[ROOT], self.bounds);
+        let (scaling, root) = (self.settings.scaling, &self.tree.nodes.sets[ROOT]);
+        self.tree.context.unit = scaling.unit(root.worth, self.bounds);
+        if self.tree.context.steady_unit == 0.0 {
+            self.tree.context.steady_unit = scaling.steady_unit(root);
+        }
     }
 
-    /// Starts as many descents as the settings and the budget allow, after the simulations that are
+    /// Starts as many descents as the settings and the budget allow, after the flight that is
     /// `under_way`. False if that is none.
     #[inline(always)]
     fn fill(
         &mut self,
         flight: &mut Flight,
         turn: &mut Turn,
-        under_way: u64,
+        under_way: &Flight,
     ) -> Result<bool, AgentError> {
         let Settings { expansion, leaves, siblings, rollouts, overlap, .. } = self.settings;
+        if self.settings.has_company {
+            turn.meter.excuse(turn.company.take_waited());
+        }
         let grant = turn.meter.grant(overlap);
-        let allowance = grant.simulations.saturating_sub(under_way);
+        let (earlier, under_way) = (under_way.descents.len() as u64, under_way.simulations);
+        // Some move gets a value, however small the budget.
+        let least = u64::from(!self.tree.nodes.sets[ROOT].is_any_known());
+        let allowance = grant.simulations.max(least).saturating_sub(under_way);
         let each = if expansion == Expansion::Spawns {
             allowance / LEAVES_OF_AN_EXPANSION
         } else {
@@ -117,14 +115,16 @@ impl Search {
         flight.start(each.clamp(1, rollouts.into()) as u32);
         self.rescale();
         let most = if overlap { LARGEST_OVERLAPPING_SHARE } else { f32::INFINITY };
-        let full_at = grant.progress_after(under_way) + most;
+        let full_at = grant.progress_after(under_way, earlier) + most;
         let (mut walks, mut trunk, mut siblings_left) = (0, 0, 0);
         while walks < leaves || siblings_left > 0 {
             let left = allowance.saturating_sub(flight.simulations).min(u32::MAX.into()) as u32;
-            let progress = grant.progress_after(under_way + flight.simulations);
+            let descents = earlier + flight.descents.len() as u64;
+            let progress = grant.progress_after(under_way + flight.simulations, descents);
             let shared = if siblings_left > 0 { trunk } else { 0 };
             let is_ahead = under_way + flight.simulations > 0;
             if left < flight.samples
+                || descents >= grant.descents
                 || progress > full_at
                 || is_ahead && self.rules.root.needs_results(progress)
                 || !self.descend(
@@ -162,12 +162,17 @@ impl Search {
             let is_reached = |it: &Descent| it.leaves.start < valued && it.leaves.end <= valued;
             let lost;
             (landed, lost) = landed.split_at(landed.partition_point(is_reached));
-            upcoming.descents.iter().rev().for_each(|descent| self.abandon(upcoming, descent));
-            lost.iter().rev().for_each(|descent| self.abandon(flight, descent));
+            upcoming
+                .descents
+                .iter()
+                .rev()
+                .for_each(|descent| self.abandon(upcoming, descent, turn.company));
+            lost.iter().rev().for_each(|descent| self.abandon(flight, descent, turn.company));
         }
+        turn.meter.descents = turn.meter.descents.map(|done| done + landed.len() as u64);
         for siblings in landed.chunk_by(|_, next| next.trunk > 0) {
             turn.count(siblings.iter().map(Descent::unevaluated_simulations).sum(), 0);
-            self.back_up(flight, siblings)?;
+            self.back_up(flight, siblings, turn.company)?;
         }
         Ok(outcome.is_ok())
     }
@@ -179,13 +184,24 @@ impl Search {
         upcoming: Order<'_>,
         turn: &mut Turn,
     ) -> Result<(), usize> {
-        let Leaves { count, afters, values, priors } = &mut flight.leaves;
-        if self.settings.uses_priors {
-            priors.clear();
-            priors.resize(*count, UNKNOWN);
+        let Leaves { count, afters, values, priors, boards, appraisals } = &mut flight.leaves;
+        match &mut self.valuer {
+            Valuer::Afterstates(evaluator) => {
+                if self.settings.uses_priors {
+                    priors.clear();
+                    priors.resize(*count, UNKNOWN);
+                }
+                let batch = Batch::new(&afters[..*count], flight.samples, &mut values[..*count]);
+                let batch = Batch { priors, upcoming, is_announced: flight.is_announced, ..batch };
+                turn.evaluate_batch(&mut **evaluator, batch)
+            }
+            Valuer::Boards(valuer) => {
+                valuer.appraise(boards, appraisals, turn).map_err(|_| 0_usize)?;
+                turn.count(*count as u64, 0);
+                values.clear();
+                values.extend(appraisals.iter().map(|&(value, _)| value));
+                Ok(())
+            }
         }
-        let batch = Batch::new(&afters[..*count], flight.samples, &mut values[..*count]);
-        let batch = Batch { priors, upcoming, is_announced: flight.is_announced, ..batch };
-        turn.evaluate_batch(&mut *self.evaluator, batch)
     }
 }

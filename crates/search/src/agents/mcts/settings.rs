@@ -1,10 +1,12 @@
 //! The parameters of MCTS.
 
-use super::defaults::{self, Tabled};
+use engine::Rules;
+
+use super::defaults::{self, NODES_A_DESCENT, Tabled, most_descents};
 use super::rule::{BulkBackup, Chance, Prototype, Root, Selection};
 use super::scaling::Scaling;
 use crate::contract::budget::Budget;
-use crate::contract::params::{ParamError, Params, Value};
+use crate::contract::params::{ParamError, Params};
 use crate::contract::recipe::EvaluatorRecipe;
 
 /// A node, its copy while the tree is reused, and the room that the arenas keep to grow.
@@ -15,7 +17,7 @@ const NODES_A_SIMULATION: u64 = 256;
 /// How much a descent adds to the tree. More at once suits an evaluator that is cheap beside a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Expansion {
-    /// One untried move, as in textbook UCT.
+    /// One evaluation, as in the papers: of an untried move, or of a new board.
     Move,
     /// Every move of a new board, as far as the budget goes.
     Board,
@@ -38,6 +40,15 @@ pub(super) enum FinalChoice {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings {
+    pub(super) model: Rules,
+    pub(super) values_boards: bool,
+    /// Whether other games may run while this one waits.
+    pub(super) has_company: bool,
+    pub(super) discount: f32,
+    /// A path goes on below its move only while it has fewer moves than this before it.
+    pub(super) inner_depth: usize,
+    pub(super) root_first: bool,
+    pub(super) is_hopeful: bool,
     pub(super) scaling: Scaling,
     pub(super) uses_priors: bool,
     pub(super) temperature: f32,
@@ -100,8 +111,15 @@ pub fn exploration(params: &mut Params) -> Result<f32, ParamError> {
 
 impl Settings {
     #[rustfmt::skip]
-    pub(super) fn read(params: &mut Params, evaluator: &EvaluatorRecipe) -> Result<(Self, Prototypes), ParamError> {
+    pub(super) fn read(params: &mut Params) -> Result<(Self, Prototypes, EvaluatorRecipe), ParamError> {
+        let budget = params.budget(defaults::BUDGET)?;
+        let is_preset = defaults::apply(params)?;
         let p = &mut Tabled(params);
+        let discount = p.number("discount", 0.0..=1.0, "The weight of each later move")?;
+        let horizon = p.integer("horizon", 0..=100_000, "The greatest depth of the tree, in moves; 0 is none")?;
+        p.0.defaults.note("horizon", horizon > 0);
+        p.0.demands.discount = discount;
+        let evaluator = p.evaluator()?;
         let scaling = p.choice("scaling", Scaling::NAMES, "What values are divided by in selection")?;
         let finals = [("visits", FinalChoice::Visits), ("value", FinalChoice::Value)];
         let final_choice = p.choice("final", &finals, "Which move is played")?;
@@ -110,10 +128,19 @@ impl Settings {
         let uses_priors = rules.selection.uses_priors() || rules.root.uses_priors();
         p.0.defaults.note("priors", uses_priors);
         p.0.defaults.note("unseen_spawns", !rules.chance.sees_every_spawn());
-        defaults::share_nodes(p.0);
+        defaults::size_tree(p.0, is_preset);
         let mut settings = Self {
+            model: p.0.rules(),
+            values_boards: evaluator.values_boards(),
+            has_company: p.0.demands.games_in_flight > 1,
+            discount,
+            inner_depth: (horizon as usize).checked_sub(1).unwrap_or(usize::MAX),
             scaling,
             uses_priors,
+            is_hopeful: p.choice("untried", &[("best", true), ("worst", false)],
+                "What a move without a value counts as, for rules that do not try each first")?,
+            root_first: p.flag("root_first",
+                "Evaluate every move of the root before the first descent")?,
             temperature: p.number("temperature", 1e-6..=1e9,
                 "The softness of priors that are derived from scaled values")?,
             root_noise: p.number("root_noise", 0.0..=1.0,
@@ -144,18 +171,17 @@ impl Settings {
         let can_overlap = !uses_priors || settings.expansion != Expansion::Spawns;
         params.only_if(can_overlap, "overlap", "rules without priors, or another `expand` than `spawns`")?;
         settings.overlap &= can_overlap;
-        params.when_absent("root_noise", Value::Number(0.0));
-        params.when_absent("final_temperature", Value::Number(0.0));
-        params.when_absent("siblings", Value::Flag(false));
-        params.when_absent("overlap", Value::Flag(false));
-        settings.refuse_senseless(params, evaluator, &rules)?;
-        Ok((settings, prototypes))
+        settings.root_first |= settings.expansion != Expansion::Move;
+        defaults::recall_earlier(params);
+        settings.refuse_senseless(params, &evaluator, &rules)?;
+        params.reserve_memory(settings.memory_bytes(budget));
+        Ok((settings, prototypes, evaluator))
     }
 
     /// About the most memory that the tree takes.
-    pub(super) fn memory_bytes(&self, budget: Budget) -> u64 {
-        let simulations = budget.simulations.into_iter().chain(budget.steps).min();
-        let reachable = simulations.map_or(u64::MAX, |count| count * NODES_A_SIMULATION);
+    fn memory_bytes(&self, budget: Budget) -> u64 {
+        let each = if self.reuse { NODES_A_SIMULATION } else { NODES_A_DESCENT };
+        let reachable = most_descents(budget).map_or(u64::MAX, |count| (count + 1) * each);
         BYTES_A_NODE * reachable.min(self.max_nodes.into())
     }
 
@@ -177,10 +203,22 @@ impl Settings {
         for name in ["rollouts", "overlap"] {
             p.only_if(evaluator.is_random(), name, "a random evaluator, such as rollouts")?;
         }
-        if self.uses_priors && self.expansion == Expansion::Move {
-            let reason =
-                "cannot be `move` here: priors need all moves of a board evaluated at once";
+        let derives = self.expansion != Expansion::Move;
+        p.only_if(
+            derives,
+            "temperature",
+            "another `expand` than `move`, under which none are derived",
+        )?;
+        let condition = r#"`expand = "move"` and an evaluator of afterstates"#;
+        p.only_if(!derives && !self.values_boards, "root_first", condition)?;
+        if self.values_boards && self.expansion != Expansion::Move {
+            let reason = "must be `move` with an evaluator of boards, which values one new board";
             return Err(p.refuse("expand", reason));
+        }
+        if self.sharing && self.inner_depth < usize::MAX {
+            let reason =
+                "cannot go with a `horizon`, since equal afterstates lie at unequal depths";
+            return Err(p.refuse("sharing", reason));
         }
         if !rules.chance.sees_every_spawn() && self.expansion == Expansion::Spawns {
             let reason = "cannot be `spawns` under a rule like widening, which leaves spawns unseen on purpose";

@@ -2,11 +2,10 @@
 
 use engine::{Afterstate, Rng};
 
+use super::context::Context;
 use super::node::BoardNode;
 use crate::agents::four_moves::draw;
-
-/// The chances of a 2 and of a 4.
-const TILE_CHANCES: [f32; 2] = [0.9, 0.1];
+use crate::contract::batching::{Batched, Company};
 
 /// Every spawn on one afterstate: for each empty cell in order, the 2 and then the 4.
 pub struct Spawns<'a> {
@@ -16,6 +15,10 @@ pub struct Spawns<'a> {
     pub(super) own_value: f32,
     pub(super) own_samples: u32,
     pub(super) step: u32,
+    /// See [`Spawns::running_mean`].
+    pub(super) running_mean: f32,
+    pub(super) context: &'a Context,
+    pub(super) company: &'a Company<'a>,
 }
 
 /// One spawn, and what the search knows of the board that it gives.
@@ -34,9 +37,9 @@ impl Spawns<'_> {
     /// The spawns, in order. There are at least two.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Spawn> + Clone {
-        let share = self.cell_share();
+        let (share, chances) = (self.cell_share(), self.context.tile_chances);
         self.boards.iter().enumerate().map(move |(index, board)| Spawn {
-            probability: share * TILE_CHANCES[index % 2],
+            probability: share * chances[index % 2],
             visits: board.visits as f32,
             value: Some(board.value).filter(|value| !value.is_nan()),
         })
@@ -69,15 +72,36 @@ impl Spawns<'_> {
             let key = |tile: usize| u64::from(pair[tile].visits) << 8 | (2 * cell + tile) as u64;
             least = [least[0].min(key(0)), least[1].min(key(1))];
         }
-        let [two, four] = least.map(|key| (key >> 8) + u64::from(self.step));
-        (least[usize::from(9 * four < two)] & 0xFF) as usize
+        let [two, four] = least.map(|key| ((key >> 8) as u32 + self.step) as f32);
+        (least[usize::from(self.context.odds_of_two * four < two)] & 0xFF) as usize
+    }
+
+    /// The evaluator's own value of the afterstate, and the number of samples behind that.
+    pub fn own_value(&self) -> Option<(f32, f32)> {
+        (self.own_samples > 0).then_some((self.own_value, self.own_samples as f32))
+    }
+
+    /// See [`Moves::ask`](super::Moves::ask).
+    pub fn ask<Q: Clone + 'static, A: Clone + 'static>(
+        &self,
+        batched: &Batched<Q, A>,
+        question: Q,
+    ) -> Option<A> {
+        self.company.ask(batched, question)
+    }
+
+    /// The afterstate's value so far, moved toward what the last descent left on its spawn by that
+    /// descent's share of the visits.
+    #[inline(always)]
+    pub fn running_mean(&self) -> Option<f32> {
+        Some(self.running_mean).filter(|mean| !mean.is_nan())
     }
 
     /// The mean of the values, weighted by visits. The evaluator's own samples of the afterstate
     /// count as visits too.
     #[inline(always)]
     pub fn mean_by_visits(&self) -> Option<f32> {
-        let own = (self.own_samples > 0).then_some((self.own_samples as f32, self.own_value));
+        let own = self.own_value().map(|(value, samples)| (samples, value));
         let known = self.iter().filter_map(|spawn| Some((spawn.visits, spawn.value?)));
         let (total, weight) =
             known.chain(own).fold((0.0, 0.0), |(total, weight), (visits, value)| {
@@ -98,7 +122,8 @@ impl Spawns<'_> {
                 known[tile] += if is_known { 1.0 } else { 0.0 };
             }
         }
-        let weighed = |[twos, fours]: [f32; 2]| TILE_CHANCES[0] * twos + TILE_CHANCES[1] * fours;
+        let [of_two, of_four] = self.context.tile_chances;
+        let weighed = |[twos, fours]: [f32; 2]| of_two * twos + of_four * fours;
         let (total, cells) = (weighed(totals), self.cells().len() as f32);
         match self.own_samples {
             0 => (known != [0.0; 2]).then(|| total / weighed(known)),
@@ -109,9 +134,8 @@ impl Spawns<'_> {
     /// The same, where every spawn has a value.
     #[inline(always)]
     pub(super) fn exact_mean(&self) -> f32 {
-        let of_cell = |[two, four]: &[BoardNode; 2]| {
-            TILE_CHANCES[0] * two.value + TILE_CHANCES[1] * four.value
-        };
+        let [of_two, of_four] = self.context.tile_chances;
+        let of_cell = |[two, four]: &[BoardNode; 2]| of_two * two.value + of_four * four.value;
         self.cells().iter().map(of_cell).sum::<f32>() * self.cell_share()
     }
 

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use engine::{Afterstate, Board, Move, Size};
 
-use super::moves::{Context, Moves, Notes};
+use super::context::Context;
+use super::moves::{Moves, Notes};
 use super::node::{BoardNode, MoveSet, UNOPENED};
 use super::spawns::Spawns;
 use crate::agents::slots::slot_of;
-use crate::contract::meaning::Meaning;
+use crate::contract::batching::Company;
 
 /// The index of the root among the boards, and of its moves among the sets.
 pub(super) const ROOT: usize = 0;
@@ -55,6 +56,7 @@ pub(super) struct Tree {
     pub(super) spare: Arenas,
     pub(super) root_board: Board,
     pub(super) size: Size,
+    pub(super) context: Context,
     /// Whether a node was refused for lack of room since the root was set.
     pub(super) capped: bool,
     max_nodes: usize,
@@ -65,12 +67,13 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn new(size: Size, max_nodes: usize, sharing: bool) -> Self {
+    pub(super) fn new(size: Size, max_nodes: usize, sharing: bool, context: Context) -> Self {
         Self {
             nodes: Arenas::default(),
             spare: Arenas::default(),
             root_board: Board::from_bits(0),
             size,
+            context,
             capped: false,
             max_nodes,
             opened: vec![0; if sharing { FIRST_SHARING_SLOTS } else { 0 }],
@@ -103,29 +106,48 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub(super) fn moves<'a>(&'a self, set: usize, depth: usize, context: &'a Context) -> Moves<'a> {
-        Moves::new(&self.nodes.sets[set], self.nodes.notes.get(set), depth as u32, context)
+    pub(super) fn moves<'a>(
+        &'a self,
+        set: usize,
+        depth: usize,
+        company: &'a Company<'a>,
+    ) -> Moves<'a> {
+        let (notes, set) = (self.nodes.notes.get(set), &self.nodes.sets[set]);
+        Moves::new(set, notes, depth as u32, &self.context, company)
     }
 
     #[inline(always)]
-    pub(super) fn spawns(&self, set: usize, direction: Move, step: u32) -> Spawns<'_> {
+    pub(super) fn spawns<'a>(
+        &'a self,
+        set: usize,
+        direction: Move,
+        step: u32,
+        company: &'a Company<'a>,
+    ) -> Spawns<'a> {
         let (set, index) = (&self.nodes.sets[set], direction as usize);
+        let value_in = |worth: f32| (worth - set.reward[index]) * self.context.undiscount;
         Spawns {
             boards: &self.nodes.boards[set.spawns(direction)],
             after: set.after[index],
-            own_value: set.own_worth[index] - set.reward[index],
+            own_value: value_in(set.own_worth[index]),
             own_samples: set.own_samples[index],
             step,
+            running_mean: value_in(set.worth[index]),
+            context: &self.context,
+            company,
         }
     }
 
     /// Gives the node at `index`, whose tiles are `board`, its set of moves, and returns that.
     #[inline(always)]
-    pub(super) fn open_moves(&mut self, index: usize, board: Board, meaning: &Meaning) -> usize {
+    pub(super) fn open_moves(&mut self, index: usize, board: Board) -> usize {
         let Arenas { boards, sets, .. } = &mut self.nodes;
         debug_assert_eq!(boards[index].moves, UNOPENED);
         boards[index].moves = sets.len() as u32;
-        sets.push(MoveSet::new(board.slides(self.size), meaning).with_glances(&boards[index]));
+        sets.push(
+            MoveSet::new(board.slides(self.size), &self.context.meaning)
+                .with_glances(&boards[index]),
+        );
         sets.len() - 1
     }
 

@@ -7,9 +7,11 @@ use std::ops::Range;
 
 use engine::{Afterstate, Board, Move};
 
+use super::moves::Moves;
 use super::node::{MoveSet, UNOPENED};
-use super::tree::{ROOT, Tree};
-use crate::contract::meaning::Meaning;
+use super::state::Search;
+use super::tree::ROOT;
+use crate::contract::batching::Company;
 use crate::contract::tree_view::{TreeNode, TreeStep};
 
 /// A node that may be shown, still without children.
@@ -22,7 +24,8 @@ struct Candidate {
 
 /// Grows the view from the root, always by the most visited node that is left. The root's moves
 /// come first. A shared subtree is shown under each of its parents.
-pub(super) fn view(tree: &Tree, meaning: &Meaning, max_nodes: usize) -> Option<TreeNode> {
+pub(super) fn view(search: &Search, max_nodes: usize) -> Option<TreeNode> {
+    let tree = &search.tree;
     let root = tree.nodes.boards.get(ROOT)?;
     let visits = tree.nodes.sets[ROOT].visits.into_iter().map(u64::from).sum();
     let node = childless(TreeStep::Root, tree.root_board, root.value, visits);
@@ -32,7 +35,7 @@ pub(super) fn view(tree: &Tree, meaning: &Meaning, max_nodes: usize) -> Option<T
         && let Some((_, Reverse(next))) = queue.pop()
     {
         shown.push(next);
-        let children = children(tree, meaning, &candidates[next]);
+        let children = children(search, &candidates[next]);
         candidates[next].node.hidden_children = children.len();
         for (node, boards) in children {
             queue.push((if next == 0 { u64::MAX } else { node.visits }, Reverse(candidates.len())));
@@ -50,28 +53,35 @@ pub(super) fn view(tree: &Tree, meaning: &Meaning, max_nodes: usize) -> Option<T
 }
 
 /// The evaluated children of a node, each with its `boards`.
-fn children(tree: &Tree, meaning: &Meaning, parent: &Candidate) -> Vec<(TreeNode, Range<usize>)> {
+fn children(search: &Search, parent: &Candidate) -> Vec<(TreeNode, Range<usize>)> {
+    let (tree, context) = (&search.tree, &search.tree.context);
     let mut children: Vec<_> = if matches!(parent.node.step, TreeStep::Move { .. }) {
         let spawn = |(outcome, index): (engine::Outcome, usize)| {
             let (node, step) =
                 (tree.nodes.boards[index], TreeStep::Spawn { probability: outcome.probability });
             (childless(step, outcome.board, node.value, node.visits.into()), index..index + 1)
         };
-        let outcomes = Afterstate::from_bits(parent.node.board.bits()).outcomes(tree.size);
+        let outcomes =
+            Afterstate::from_bits(parent.node.board.bits()).outcomes(search.settings.model);
         outcomes.zip(parent.boards.clone()).map(spawn).collect()
     } else {
         let board = &tree.nodes.boards[parent.boards.start];
         let set = match board.moves {
-            UNOPENED => {
-                MoveSet::new(parent.node.board.slides(tree.size), meaning).with_glances(board)
-            }
+            UNOPENED => MoveSet::new(parent.node.board.slides(tree.size), &context.meaning)
+                .with_glances(board),
             set => tree.nodes.sets[set as usize],
         };
+        let (company, depth) = (Company::default(), u32::from(parent.node.step != TreeStep::Root));
+        let priors = Moves::new(&set, None, depth, context, &company).priors();
         let slide = |direction: Move| {
             let index = direction as usize;
-            let step = TreeStep::Move { direction, reward: set.reward[index] as u32 };
-            let (after, value) =
-                (set.after[index].as_board(), set.worth[index] - set.reward[index]);
+            let reward = set.reward[index] + (1.0 - context.discount) * context.meaning.lost;
+            let prior = search.settings.uses_priors.then(|| priors[index].into());
+            let step = TreeStep::Move { direction, reward: reward.into(), prior };
+            let (after, value) = (
+                set.after[index].as_board(),
+                (set.worth[index] - set.reward[index]) * context.undiscount,
+            );
             (childless(step, after, value, set.visits[index].into()), set.spawns(direction))
         };
         set.legal.map(slide).collect()

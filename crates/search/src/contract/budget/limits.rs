@@ -6,6 +6,8 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Budget {
+    /// Walks from the root. Without a tree, each simulation ends one.
+    pub descents: Option<u64>,
     /// Rollouts or other leaf evaluations.
     pub simulations: Option<u64>,
     /// Simulated moves.
@@ -16,7 +18,7 @@ pub struct Budget {
 
 impl Budget {
     /// No limit.
-    pub const UNLIMITED: Self = Self { simulations: None, steps: None, time: None };
+    pub const UNLIMITED: Self = Self { descents: None, simulations: None, steps: None, time: None };
 
     /// A limit on simulations alone.
     pub const fn simulations(count: u64) -> Self {
@@ -28,6 +30,8 @@ impl Budget {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Work {
+    /// Walks from the root. Without a tree, each simulation ends one.
+    pub descents: u64,
     /// Rollouts or other leaf evaluations.
     pub simulations: u64,
     /// Simulated moves.

@@ -45,15 +45,19 @@ impl SpareTime {
 /// What a search may start now.
 pub(crate) struct Grant {
     pub(crate) simulations: u64,
-    progress: f64,
-    progress_each: f64,
+    pub(crate) descents: u64,
+    /// The share of the budget that is used, and what each one more adds: by simulations, which
+    /// also forecast steps and time, and by descents.
+    by_simulations: [f64; 2],
+    by_descents: [f64; 2],
 }
 
 impl Grant {
-    /// The share of the budget that will be used after so many more simulations.
+    /// The share of the budget that will be used after so many more simulations and descents.
     #[inline]
-    pub(crate) fn progress_after(&self, simulations: u64) -> f32 {
-        (self.progress + self.progress_each * simulations as f64) as f32
+    pub(crate) fn progress_after(&self, simulations: u64, descents: u64) -> f32 {
+        let after = |[used, each]: [f64; 2], more: u64| used + each * more as f64;
+        after(self.by_simulations, simulations).max(after(self.by_descents, descents)) as f32
     }
 }
 
@@ -68,6 +72,8 @@ pub(crate) struct Meter {
     pub(crate) cancel: Arc<AtomicBool>,
     /// Why the evaluator failed. That ends the search, as cancelling does.
     pub(crate) failure: Option<AgentError>,
+    /// `None` unless the agent counts them apart from its simulations.
+    pub(crate) descents: Option<u64>,
     pub(crate) simulations: u64,
     pub(crate) steps: u64,
     /// Holds off the deadline, for the first look at the moves.
@@ -89,6 +95,7 @@ impl Meter {
             owed: Work::default(),
             cancel,
             failure: None,
+            descents: None,
             simulations: 0,
             steps: 0,
             is_unhurried: false,
@@ -104,9 +111,10 @@ impl Meter {
 
     pub(crate) fn start_move(&mut self) {
         let less = |limit: Option<u64>, owed| Some(limit?.saturating_sub(owed).max(1));
+        self.limits.descents = less(self.budget.descents, self.owed.descents);
         self.limits.simulations = less(self.budget.simulations, self.owed.simulations);
         self.limits.steps = less(self.budget.steps, self.owed.steps);
-        self.has_looked = false;
+        (self.has_looked, self.descents) = (false, None);
         (self.simulations, self.steps, self.started) = (0, 0, Instant::now());
     }
 
@@ -114,7 +122,8 @@ impl Meter {
         let work = self.work(self.elapsed());
         if work.simulations > 0 {
             let over = |limit: Option<u64>, used: u64| used.saturating_sub(limit.unwrap_or(used));
-            let Work { simulations, steps, .. } = self.owed;
+            let Work { descents, simulations, steps, .. } = self.owed;
+            self.owed.descents = over(self.budget.descents, descents + work.descents);
             self.owed.simulations = over(self.budget.simulations, simulations + work.simulations);
             self.owed.steps = over(self.budget.steps, steps + work.steps);
             self.previous = work;
@@ -143,7 +152,9 @@ impl Meter {
         if self.is_cancelled() {
             return 1.0;
         }
-        self.usage(self.so_far()).map(|(used, limit)| used / limit).fold(0.0, f64::max)
+        let now = self.so_far();
+        let by_descents = self.limits.descents.map_or(0.0, |it| now.descents as f64 / it as f64);
+        self.usage(now).map(|(used, limit)| used / limit).fold(by_descents, f64::max)
     }
 
     /// The time until the deadline, if there is one. It is held off until the moves have had a
@@ -178,7 +189,10 @@ impl Meter {
         let first = self.limits.simulations.map_or(0.0, |limit| (limit as f64).recip());
         let progress_each =
             if now.simulations > 0 { progress / now.simulations as f64 } else { first };
-        Grant { simulations, progress, progress_each }
+        let descents = limits.descents.map_or(u64::MAX, |it| it.saturating_sub(now.descents));
+        let each_descent = limits.descents.map_or(0.0, |limit| (limit as f64).recip());
+        let by_descents = [now.descents as f64 * each_descent, each_descent];
+        Grant { simulations, descents, by_simulations: [progress, progress_each], by_descents }
     }
 
     #[inline]
@@ -199,7 +213,9 @@ impl Meter {
             }
         };
         let (nanos, unlimited) = (|time: Duration| time.as_nanos() as u64 as f64, u64::MAX);
-        let simulations = limits.simulations.map_or(unlimited, |limit| {
+        let as_descents = limits.descents.filter(|_| self.descents.is_none());
+        let limit = limits.simulations.into_iter().chain(as_descents).min();
+        let simulations = limit.map_or(unlimited, |limit| {
             ((share * limit as f64 + 0.5) as u64).saturating_sub(now.simulations)
         });
         let steps = limits.steps.map_or(unlimited, |limit| {
@@ -233,9 +249,11 @@ impl Meter {
     }
 
     fn work(&self, time: Duration) -> Work {
-        Work { simulations: self.simulations, steps: self.steps, time }
+        let descents = self.descents.unwrap_or(self.simulations);
+        Work { descents, simulations: self.simulations, steps: self.steps, time }
     }
 
+    /// What is used of each limit but that on descents.
     fn usage(&self, used: Work) -> impl Iterator<Item = (f64, f64)> {
         let limits = [
             self.limits.simulations.map(|limit| (used.simulations as f64, limit as f64)),

@@ -4,7 +4,9 @@ use super::duration::format_duration;
 use super::error::ParamError;
 use super::reader::{Kinds, Params};
 use super::value::Value;
+use crate::contract::batching::{Batched, Kinship};
 use crate::contract::budget::Budget;
+use crate::contract::error::AgentError;
 use crate::contract::recipe::EvaluatorRecipe;
 
 type Result<T> = std::result::Result<T, ParamError>;
@@ -44,6 +46,10 @@ impl<'a> Params<'a> {
     pub fn budget(&mut self, default: Budget) -> Result<Budget> {
         let mut count = |name, help| self.optional_integer(name, 1..=MAX_COUNT, help);
         let mut budget = Budget {
+            descents: count(
+                "budget.descents",
+                "Walks from the root a move, which papers call simulations or iterations",
+            )?,
             simulations: count("budget.simulations", "Rollouts or other leaf evaluations a move")?,
             steps: count("budget.steps", "Simulated moves a move")?,
             time: self.optional_duration("budget.time", "Thinking time a move")?,
@@ -51,6 +57,7 @@ impl<'a> Params<'a> {
         if budget == Budget::UNLIMITED {
             budget = default;
             let integer = |count: u64| Value::Integer(count as i64);
+            self.revise("budget.descents", default.descents.map(integer));
             self.revise("budget.simulations", default.simulations.map(integer));
             self.revise("budget.steps", default.steps.map(integer));
             self.revise("budget.time", default.time.map(format_duration).map(Value::Text));
@@ -64,6 +71,7 @@ impl<'a> Params<'a> {
     pub fn evaluator(&mut self, default_kind: &str) -> Result<EvaluatorRecipe> {
         let recipe = self.evaluator_in("evaluator", default_kind, "What values a position")?;
         self.defaults.note("random", recipe.is_random());
+        self.defaults.note("boards", recipe.values_boards());
         Ok(self.demands.evaluator.insert(recipe).clone())
     }
 
@@ -87,9 +95,18 @@ impl<'a> Params<'a> {
         }
     }
 
+    /// Lets a rule put its questions to a costly function, and declares the `games` parameter. The
+    /// function adds one answer for each question, and its calls serve all the games in flight.
+    pub fn batched<Q: Clone + 'static, A: Clone + 'static>(
+        &mut self,
+        function: impl FnMut(&[Q], &mut Vec<A>) -> std::result::Result<(), AgentError> + Send + 'static,
+    ) -> Result<Batched<Q, A>> {
+        self.games().map(|()| Batched::new(&Kinship::default(), function))
+    }
+
     /// Declares the `games` of something that serves many games in one call.
     pub(crate) fn games(&mut self) -> Result<()> {
-        let help = "Games that a thread plays at once, with their leaves gathered into one call";
+        let help = "Games that a thread plays at once, so that one call serves them all";
         let games = self.integer("games", 256, 1..=1024, help)?;
         self.demands.games_in_flight = self.demands.games_in_flight.max(games as usize);
         Ok(())

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::{fmt, ops::RangeInclusive, time::Duration};
 
-use engine::Size;
+use engine::{FourChance, Rules, Size};
 
 use super::duration::{format_duration, parse_duration};
 use super::error::{ParamError, suggest};
@@ -27,6 +27,8 @@ pub(crate) struct Demands {
     pub(crate) needs: Vec<Need>,
     pub(crate) memory_bytes: u64,
     pub(crate) games_in_flight: usize,
+    /// The weight of each later move, which rollouts follow.
+    pub(crate) discount: f32,
 }
 
 /// A declared parameter and the value that it took.
@@ -56,7 +58,9 @@ pub struct Parameter {
 pub struct Params<'a> {
     pub(crate) kinds: &'a Kinds,
     pub(super) spec: &'a Spec,
-    size: Size,
+    /// The true game, and the one that the agent believes in.
+    pub(crate) game: Rules,
+    model: Rules,
     /// The table that is being read, with its dot.
     pub(super) prefix: String,
     pub(super) deferred: Option<ParamError>,
@@ -69,17 +73,46 @@ pub struct Params<'a> {
 }
 
 impl<'a> Params<'a> {
-    pub(crate) fn new(kinds: &'a Kinds, spec: &'a Spec, size: Size) -> Self {
+    pub(crate) fn new(kinds: &'a Kinds, spec: &'a Spec, game: Rules) -> Self {
         let (prefix, deferred, is_listing, declared, defaults) = Default::default();
         let (evaluator, needs, memory_bytes) = Default::default();
         let budget = Budget::UNLIMITED;
-        let demands = Demands { budget, evaluator, needs, memory_bytes, games_in_flight: 1 };
-        Self { kinds, spec, size, prefix, deferred, is_listing, declared, defaults, demands }
+        let demands =
+            Demands { budget, evaluator, needs, memory_bytes, games_in_flight: 1, discount: 1.0 };
+        Self {
+            kinds,
+            spec,
+            game,
+            model: game,
+            prefix,
+            deferred,
+            is_listing,
+            declared,
+            defaults,
+            demands,
+        }
     }
 
     /// The size of the board that will be played on.
     pub fn size(&self) -> Size {
-        self.size
+        self.model.size
+    }
+
+    /// The game that the agent believes in, which is the true one unless it was given a `model`.
+    pub fn rules(&self) -> Rules {
+        self.model
+    }
+
+    /// Comes first, since every other part follows the model.
+    pub(crate) fn read_model(&mut self) -> Result<()> {
+        let help = "The chance of a 4 that the agent believes in; the true one unless given";
+        let read = |value: &Value| FourChance::new(value.as_number()?);
+        if let Some(it) =
+            self.read("model.four_chance", "a number from 0 to 1".into(), help, read)?
+        {
+            self.model = self.settle(self.game.with_four_chance(it), Value::Number(it.get()));
+        }
+        Ok(())
     }
 
     /// A number within `range`.
@@ -257,7 +290,7 @@ impl<'a> Params<'a> {
 
     /// The default that the table of [`Defaults`] has for a parameter, if any.
     pub(crate) fn tabled(&self, name: &str) -> Option<Value> {
-        self.defaults.get(&self.path(name), |path| self.taken(path))
+        self.defaults.get(&self.path(name), |path| self.taken(path).or(self.spec.get(path)))
     }
 
     pub(super) fn unread(&self) -> impl Iterator<Item = (&str, &Value)> {

@@ -7,7 +7,7 @@ use super::value::Value;
 /// Rows of conditions and the defaults that they bring. The last row that applies wins.
 ///
 /// Both sides are lists with spaces between their items. A default is `path=value`. A condition is
-/// the same, for a parameter that has been read, or else a fact that has been noted.
+/// the same, for a parameter that has been given or read, or else a fact that has been noted.
 #[derive(Default)]
 pub(crate) struct Defaults {
     rows: Vec<(&'static str, Cow<'static, str>)>,

@@ -1,13 +1,14 @@
 //! Values from playing the game on with a fast policy.
 
 mod deadline;
+mod discounted;
 mod finish;
 mod objective;
 
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use engine::{Afterstate, Policy, Rollouts, Size, Symmetry};
+use engine::{Afterstate, Policy, Rollouts, Size};
 
 use crate::contract::error::Stopped;
 use crate::contract::evaluator::Order;
@@ -18,6 +19,7 @@ use crate::contract::recipe::EvaluatorRecipe;
 use crate::contract::setup::Setup;
 use crate::contract::turn::Turn;
 use deadline::Deadline;
+use discounted::Discounted;
 use finish::Finish;
 use objective::Objective;
 
@@ -60,7 +62,7 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
     let is_finished = params.given("finish.kind").is_some();
 
     let rollouts =
-        Rollouts::new(params.size()).with_policy(policy).with_depth(NonZeroU32::new(depth));
+        Rollouts::new(params.rules()).with_policy(policy).with_depth(NonZeroU32::new(depth));
     let of_meaning = finish.clone();
     let meaning = move |setup: &Setup| {
         Ok(Meaning::of(match (objective, of_meaning.meaning(setup)?.unit) {
@@ -69,6 +71,15 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
             _ => Unit::Merit,
         }))
     };
+    let discount = f64::from(params.demands.discount);
+    if discount < 1.0 {
+        let recipe = EvaluatorRecipe::new(move |setup| {
+            let steps = rollouts.clone().with_backend(setup.backend).with_depth(NonZeroU32::new(1));
+            let (depth, finish) = (NonZeroU32::new(depth), finish.build(setup)?);
+            Ok(Discounted { steps, policy, objective, discount, depth, finish })
+        });
+        return Ok(recipe.random().with_meaning_from(meaning));
+    }
     let recipe = EvaluatorRecipe::new(move |setup| {
         let rollouts = rollouts.clone().with_backend(setup.backend);
         let finish = is_finished.then(|| finish.build(setup)).transpose()?.map(Finish::new);
@@ -96,21 +107,21 @@ impl Evaluator for RolloutEvaluator {
         }
         self.enqueue(upcoming, turn);
 
-        let turn_back = self.orientation(turn).inverse();
+        let turn_back = turn.orientation_for(self.policy).inverse();
         let mut count = 0;
         while count < values.len() && self.deadline.allows_another(turn.meter) {
             let Some(games) = self.rollouts.finish_next(&mut || turn.meter.must_stop()) else {
                 self.deadline.overran(turn.meter);
                 break;
             };
-            let score = games.iter().map(|game| u64::from(game.score)).sum();
+            let score: u64 = games.iter().map(|game| u64::from(game.score)).sum();
             let moves = games.iter().map(|game| u64::from(game.moves)).sum();
             turn.count(0, moves);
-            values[count] = self.objective.value(score, moves, samples);
+            values[count] = self.objective.value(score as f64, moves as f64, samples);
             count += 1;
             if let Some(finish) = &mut self.finish {
                 let cuts = games.iter().filter_map(|game| game.cut_at);
-                finish.note(count - 1, cuts.map(|cut| turn_back.afterstate(cut, turn.size)));
+                finish.note(count - 1, cuts.map(|cut| turn_back.afterstate(cut, turn.size())));
                 if finish.is_due(turn) {
                     finish.add_to(values, samples, turn)?;
                 }
@@ -124,16 +135,11 @@ impl Evaluator for RolloutEvaluator {
 }
 
 impl RolloutEvaluator {
-    /// Guided play gathers the large tiles at the top, so boards are turned to have them there.
-    fn orientation(&self, turn: &Turn) -> Symmetry {
-        if self.policy == Policy::Uniform { Symmetry::IDENTITY } else { turn.orientation() }
-    }
-
     fn enqueue(&mut self, Order { afterstates, samples }: Order<'_>, turn: &mut Turn) {
-        let orientation = self.orientation(turn);
+        let orientation = turn.orientation_for(self.policy);
         self.turned.clear();
         self.turned
-            .extend(afterstates.iter().map(|&after| orientation.afterstate(after, turn.size)));
+            .extend(afterstates.iter().map(|&after| orientation.afterstate(after, turn.size())));
         self.rollouts.enqueue(&self.turned, samples, turn.rng);
     }
 }

@@ -2,7 +2,7 @@
 
 /// A move adds 2.2 to the tile sum, and building 1024s scores about 9 points for each unit of it.
 /// This puts survival on the scale of the rewards that the search adds to it.
-const POINTS_A_MOVE: u64 = 20;
+const POINTS_A_MOVE: f64 = 20.0;
 /// About what good play still scores from a safe board, far beyond where a rollout ends.
 const POINTS_OF_SAFETY: f32 = 20_000.0;
 /// A board is half safe when its rollouts last this many moves.
@@ -23,8 +23,8 @@ impl Objective {
         &[("score", Self::Score), ("survival", Self::Survival), ("safety", Self::Safety)];
 
     /// The worth of `samples` rollouts with this total score and this total of moves.
-    pub(super) fn value(self, score: u64, moves: u64, samples: u32) -> f32 {
-        let mean = |total: u64| total as f32 / samples as f32;
+    pub(super) fn value(self, score: f64, moves: f64, samples: u32) -> f32 {
+        let mean = |total: f64| total as f32 / samples as f32;
         match self {
             Self::Score => mean(score),
             Self::Survival => mean(moves * POINTS_A_MOVE),

@@ -15,7 +15,7 @@ pub(super) struct Mean;
 impl Backup for Mean {
     #[inline]
     fn value(&self, moves: &Moves<'_>) -> f32 {
-        mean(moves, f32x4::from(moves.worths()))
+        moves.mean_return()
     }
 }
 

@@ -3,7 +3,7 @@
 
 use engine::{Move, Rng};
 
-use crate::agents::four_moves::{draw, exponentials, ln, softmax, sum};
+use crate::agents::four_moves::{draw, exponentials, largest, ln, softmax, sum};
 use crate::agents::mcts::defaults::Tabled;
 use crate::agents::mcts::moves::Moves;
 use crate::agents::mcts::rule::{Backup, Selection};
@@ -41,21 +41,33 @@ impl Selection for Boltzmann {
     }
 }
 
-/// `τ ln Σ exp(Q / τ)`.
+/// `τ ln mean exp(Q / τ)`, which lies between the mean worth and the highest at any `τ`.
+///
+/// With the entropy bonus of MENTS it is the sum in place of the mean. Every level of the tree then
+/// adds up to `τ ln 4`, so `τ` must be small beside the gaps between moves.
 #[derive(Clone)]
 pub(super) struct Softmax {
     tau: f32,
+    has_bonus: bool,
 }
 
 pub(super) fn backup(params: &mut Params) -> Result<Softmax, ParamError> {
-    Ok(Softmax { tau: tau(params)? })
+    let (tau, help) = (tau(params)?, "Sum over the moves as MENTS does, in place of their mean");
+    Ok(Softmax { tau, has_bonus: Tabled(params).flag("entropy_bonus", help)? })
 }
 
 impl Backup for Softmax {
     #[inline]
     fn value(&self, moves: &Moves<'_>) -> f32 {
-        let (best, tau) = (moves.best_worth(), self.tau * moves.scale());
-        let bonus = tau * ln(sum(exponentials(moves.worths().map(|worth| (worth - best) / tau))));
-        if tau.is_finite() { best + bonus } else { best }
+        let scale = if self.has_bonus { moves.steady_scale() } else { moves.scale() };
+        let (tau, mut worths) = (self.tau * scale, moves.worths());
+        if self.has_bonus && !moves.is_hopeful() {
+            worths = moves.if_legal(worths.map(|it| if it.is_nan() { 0.0 } else { it }), f32::NAN);
+        }
+        let count =
+            if self.has_bonus { 1.0 } else { sum(worths.map(|it| f32::from(!it.is_nan()))) };
+        let best = largest(worths);
+        let total = sum(exponentials(worths.map(|worth| (worth - best) / tau)));
+        if tau.is_finite() { best + tau * ln(total / count) } else { best }
     }
 }

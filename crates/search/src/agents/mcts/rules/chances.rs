@@ -6,7 +6,7 @@ use crate::agents::four_moves::{draw, exp2, log2};
 use crate::agents::mcts::defaults::Tabled;
 use crate::agents::mcts::rule::Chance;
 use crate::agents::mcts::spawns::Spawns;
-use crate::contract::params::{ParamError, Params, Value};
+use crate::contract::params::{ParamError, Params};
 
 /// Draws a spawn as the game does, and averages by visits.
 #[derive(Clone)]
@@ -15,6 +15,20 @@ pub(super) struct Sampled;
 impl Chance for Sampled {
     fn pick(&mut self, spawns: &Spawns<'_>, rng: &mut Rng) -> usize {
         spawns.drawn(rng)
+    }
+}
+
+/// Draws as the game does. Each spawn counts with the value that it had when it was followed.
+#[derive(Clone)]
+pub(super) struct Running;
+
+impl Chance for Running {
+    fn pick(&mut self, spawns: &Spawns<'_>, rng: &mut Rng) -> usize {
+        spawns.drawn(rng)
+    }
+
+    fn value(&self, spawns: &Spawns<'_>) -> Option<f32> {
+        spawns.running_mean()
     }
 }
 
@@ -45,7 +59,6 @@ pub(super) fn widening(params: &mut Params) -> Result<Widening, ParamError> {
     let help = "α: a new spawn may be drawn while at most k · N^α have been seen in N visits";
     let exponent = Tabled(params).number("widening", 0.0..=1.0, help)?;
     let constant = Tabled(params).number("widening_constant", 0.0..=1e3, "k in that limit")?;
-    params.when_absent("widening_constant", Value::Number(1.0));
     Ok(Widening { exponent, constant })
 }
 

@@ -1,11 +1,10 @@
 //! The root and interior rules of Gumbel MuZero (Danihelka and others, 2022), as DeepMind's mctx
-//! states them. The tests hold the arithmetic to numbers that mctx computed.
+//! states them. The tests hold them to trees that mctx built.
 
 use engine::{Move, Rng};
 use rand::RngExt;
 use rand::distr::Open01;
 
-use super::halving::Halving;
 use crate::agents::four_moves::{each, larger, largest, ln, softmax, sum};
 use crate::agents::mcts::defaults::Tabled;
 use crate::agents::mcts::moves::Moves;
@@ -14,23 +13,21 @@ use crate::contract::error::AgentError;
 use crate::contract::params::{ParamError, Params};
 
 /// `σ(Q) = value_scale · (visit_offset + max n) · Q`, with the completed `Q` scaled from 0 to 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Transform {
     value_scale: f32,
     visit_offset: f32,
 }
 
-impl Transform {
-    fn read(params: &mut Params) -> Result<Self, ParamError> {
-        let help = "How much Gumbel search weighs values against priors, for each visit";
-        let value_scale = Tabled(params).number("value_scale", 0.0..=1e6, help)?;
-        let help = "The visits that Gumbel search adds to the most visited move's for that weight";
-        Ok(Self {
-            value_scale,
-            visit_offset: Tabled(params).number("visit_offset", 0.0..=1e9, help)?,
-        })
-    }
+pub(super) fn selection(params: &mut Params) -> Result<Transform, ParamError> {
+    let help = "How much Gumbel search weighs values against priors, for each visit";
+    let value_scale = Tabled(params).number("value_scale", 0.0..=1e6, help)?;
+    let help = "The visits that Gumbel search adds to the most visited move's for that weight";
+    let visit_offset = Tabled(params).number("visit_offset", 0.0..=1e9, help)?;
+    Ok(Transform { value_scale, visit_offset })
+}
 
+impl Transform {
     /// `logit + σ` for each legal move, and NaN for the others.
     fn improved_logits(self, moves: &Moves<'_>) -> [f32; 4] {
         let priors = moves.priors().map(|prior| prior.max(f32::MIN_POSITIVE));
@@ -38,29 +35,25 @@ impl Transform {
         let lowest = -largest(worths.map(|worth| -worth));
         let range = larger(1e-8, largest(worths) - lowest);
         let weight = self.value_scale * (self.visit_offset + largest(moves.visits())) / range;
-        each(|index| ln(priors[index]) + weight * (worths[index] - lowest))
+        moves
+            .if_legal(each(|index| ln(priors[index]) + weight * (worths[index] - lowest)), f32::NAN)
     }
 }
 
 /// A move that has no worth gets `(v + N · Σ π Q / Σ π) / (1 + N)`, with the sums over those that
-/// have. The board's own value `v` is the evaluator's worth of its best move.
+/// have. So does an illegal one, which in mctx then counts toward the range. With an evaluator of
+/// afterstates, the board's own value `v` is what that gave its best move.
 fn completed_worths(moves: &Moves<'_>, priors: [f32; 4]) -> [f32; 4] {
-    let mut worths = moves.worths();
+    let worths = moves.worths();
     let of_known = |terms: [f32; 4]| {
         sum(each(|index| if worths[index].is_nan() { 0.0 } else { terms[index] }))
     };
-    let own_value = moves.iter().filter_map(|it| it.own_worth()).reduce(larger);
-    let mixed = own_value.map_or(0.0, |own_value| {
-        let mean = of_known(each(|index| priors[index] * worths[index])) / of_known(priors);
-        let visits = of_known(moves.visits());
-        (own_value + visits * mean) / (1.0 + visits)
-    });
-    moves.iter().for_each(|it| worths[it.direction() as usize] = it.worth().unwrap_or(mixed));
-    worths
-}
-
-pub(super) fn selection(params: &mut Params) -> Result<Transform, ParamError> {
-    Transform::read(params)
+    let of_best_move = || moves.iter().filter_map(|it| it.own_worth()).reduce(larger);
+    let own_value = moves.own_value().or_else(of_best_move).unwrap_or(0.0);
+    let visits = of_known(moves.visits());
+    let mean = of_known(each(|index| priors[index] / of_known(priors) * worths[index]));
+    let mixed = (own_value + visits * mean) / (1.0 + visits);
+    worths.map(|worth| if worth.is_nan() { mixed } else { worth })
 }
 
 /// Takes the largest `softmax(logit + σ) − n / (1 + N)`.
@@ -75,92 +68,78 @@ impl Selection for Transform {
     }
 }
 
-/// Halves on `g + logit + σ`, with Gumbel noise `g` drawn once for each search, and plays the best.
-#[derive(Clone)]
+/// Sweeps over the moves, best first by `g + logit + σ`, with Gumbel noise `g` drawn once for each
+/// search. Once another sweep would pass half of the budget, only the best two go on.
+#[derive(Clone, Default)]
 pub(super) struct GumbelRoot {
     transform: Transform,
     noise_scale: f32,
     noise: [f32; 4],
-    halving: Halving,
+    /// How often each move has been taken in this search.
+    picks: [u32; 4],
+    /// The finished sweeps, the moves in each, and how many of them this one has still to take.
+    sweeps: u32,
+    width: usize,
+    left: usize,
 }
 
 pub(super) fn root(params: &mut Params) -> Result<GumbelRoot, ParamError> {
     params.only_if(false, "final", "a root other than `gumbel`, which plays its own winner")?;
-    let transform = Transform::read(params)?;
-    let help = "The scale of the Gumbel noise at the root; 0 suits play that is not for training";
+    let transform = selection(params)?;
+    let help = "The scale of the Gumbel noise at the root; 1 suits self-play";
     let noise_scale = Tabled(params).number("gumbel_noise", 0.0..=1e3, help)?;
-    Ok(GumbelRoot { transform, noise_scale, noise: [0.0; 4], halving: Halving::default() })
+    Ok(GumbelRoot { transform, noise_scale, ..GumbelRoot::default() })
 }
 
-fn scores(transform: Transform, noise: [f32; 4], moves: &Moves<'_>) -> [f32; 4] {
-    let logits = transform.improved_logits(moves);
-    each(|index| noise[index] + logits[index])
+impl GumbelRoot {
+    /// The best of the moves that have been taken so many times.
+    fn best_with(&self, picks: u32, moves: &Moves<'_>) -> Move {
+        let logits = self.transform.improved_logits(moves);
+        let score = |it: usize| self.noise[it] + logits[it];
+        moves.best_of(each(|it| if self.picks[it] == picks { score(it) } else { f32::NAN }))
+    }
+
+    fn must_halve(&self, progress: f32) -> bool {
+        /// A sweep that ends at exactly half of the budget still fits, whatever the rounding.
+        const HALF: f32 = 0.500_000_3;
+        let after_another = progress * (self.sweeps + 2) as f32 / (self.sweeps + 1) as f32;
+        self.left == 0 && self.width > 2 && after_another > HALF
+    }
 }
 
 impl Root for GumbelRoot {
     fn start(&mut self, moves: &Moves<'_>, rng: &mut Rng) {
         self.noise = each(|_| -self.noise_scale * ln(-ln(rng.sample(Open01))));
-        self.halving.start(moves, rng);
+        (self.picks, self.sweeps, self.width) = ([0; 4], 0, moves.iter().len());
+        self.left = self.width;
     }
 
     fn select(&mut self, moves: &Moves<'_>, progress: f32, _: &mut Rng) -> Option<Move> {
-        self.halving.next(moves, progress, || scores(self.transform, self.noise, moves))
+        if self.must_halve(progress) {
+            self.width = 2;
+        }
+        if self.left == 0 {
+            (self.sweeps, self.left) = (self.sweeps + 1, self.width);
+        }
+        let direction = self.best_with(self.sweeps, moves);
+        self.picks[direction as usize] += 1;
+        self.left -= 1;
+        Some(direction)
     }
 
     fn needs_results(&self, progress: f32) -> bool {
-        self.halving.needs_results(progress)
+        self.must_halve(progress)
     }
 
     fn is_finalist(&self, moves: &Moves<'_>, direction: Move) -> bool {
-        let (scores, contenders) =
-            (scores(self.transform, self.noise, moves), self.halving.contenders());
-        let is_beaten_by = |&other: &Move| scores[other as usize] > scores[direction as usize];
-        contenders.contains(&direction) && !contenders.iter().any(is_beaten_by)
+        direction == self.best_with(self.picks.into_iter().fold(0, u32::max), moves)
+    }
+
+    fn policy(&self, moves: &Moves<'_>) -> [f32; 4] {
+        softmax(self.transform.improved_logits(moves))
     }
 
     fn uses_priors(&self) -> bool {
         true
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::Value as Json;
-
-    use super::*;
-    use crate::agents::mcts::tests::{Sibling, with_moves};
-
-    #[test]
-    fn the_arithmetic_is_that_of_mctx() {
-        let cases: Vec<Json> =
-            serde_json::from_str(include_str!("../../../../tests/fixtures/gumbel.json")).unwrap();
-        assert!(cases.len() >= 50);
-        let mut transform = Transform { value_scale: 0.1, visit_offset: 50.0 };
-        for case in cases {
-            let of = |key: &str| {
-                Vec::from_iter(
-                    case[key].as_array().unwrap().iter().map(|n| n.as_f64().unwrap() as f32),
-                )
-            };
-            let [worths, visits, priors, noise] = ["q", "visits", "priors", "gumbel"].map(of);
-            let siblings = Vec::from_iter((0..worths.len()).map(|index| Sibling {
-                worth: if visits[index] > 0.0 { worths[index] } else { f32::NAN },
-                own_worth: case["value"].as_f64().unwrap() as f32,
-                visits: visits[index] as u32,
-                prior: priors[index],
-                ..Sibling::default()
-            }));
-            with_moves(&siblings, 1.0, |moves| {
-                let noise = each(|index| noise.get(index).copied().unwrap_or(0.0));
-                let policy = softmax(transform.improved_logits(moves));
-                let root = softmax(scores(transform, noise, moves));
-                for (ours, theirs) in [(policy, of("policy")), (root, of("root_policy"))] {
-                    let errors = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs());
-                    assert!(errors.clone().all(|error| error < 1e-4), "{ours:?} in {case}");
-                }
-                let selected = transform.select(moves, &mut engine::agent_rng(1, 0)).unwrap();
-                assert_eq!(case["selected"], selected as usize, "{case}");
-            });
-        }
     }
 }

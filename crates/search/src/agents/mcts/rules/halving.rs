@@ -2,6 +2,7 @@
 
 use engine::{Move, Rng};
 
+use crate::agents::four_moves::larger;
 use crate::agents::halving::rounds;
 use crate::agents::mcts::moves::Moves;
 use crate::agents::mcts::rule::Root;
@@ -35,34 +36,6 @@ pub(super) fn configure(params: &mut Params) -> Result<Halving, ParamError> {
     Ok(Halving::default())
 }
 
-impl Halving {
-    /// The least visited contender, after any cut by `scores` that is due.
-    pub(super) fn next(
-        &mut self,
-        moves: &Moves<'_>,
-        progress: f32,
-        scores: impl Fn() -> [f32; 4],
-    ) -> Option<Move> {
-        while progress >= self.round_end
-            && let Some((survivors, end)) = self.rounds.pop()
-        {
-            let scores = scores();
-            self.contenders.sort_by(|&a, &b| scores[b as usize].total_cmp(&scores[a as usize]));
-            self.contenders.truncate(survivors);
-            self.round_end = end as f32;
-        }
-        let visits = moves.visits();
-        self.contenders
-            .iter()
-            .copied()
-            .min_by(|&a, &b| visits[a as usize].total_cmp(&visits[b as usize]))
-    }
-
-    pub(super) fn contenders(&self) -> &[Move] {
-        &self.contenders
-    }
-}
-
 impl Root for Halving {
     fn start(&mut self, moves: &Moves<'_>, _: &mut Rng) {
         self.contenders.clear();
@@ -73,8 +46,18 @@ impl Root for Halving {
         self.round_end = 0.0;
     }
 
+    /// The least visited contender, after any cut that is due.
     fn select(&mut self, moves: &Moves<'_>, progress: f32, _: &mut Rng) -> Option<Move> {
-        self.next(moves, progress, || moves.worths())
+        while progress >= self.round_end
+            && let Some((survivors, end)) = self.rounds.pop()
+        {
+            let worths = moves.worths().map(|worth| larger(f32::NEG_INFINITY, worth));
+            self.contenders.sort_by(|&a, &b| worths[b as usize].total_cmp(&worths[a as usize]));
+            self.contenders.truncate(survivors);
+            self.round_end = end as f32;
+        }
+        let (visits, contenders) = (moves.visits(), self.contenders.iter().copied());
+        contenders.min_by(|&a, &b| visits[a as usize].total_cmp(&visits[b as usize]))
     }
 
     fn needs_results(&self, progress: f32) -> bool {

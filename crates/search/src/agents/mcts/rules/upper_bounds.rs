@@ -5,7 +5,8 @@ use std::sync::Arc;
 use engine::{Move, Rng};
 use wide::f32x4;
 
-use crate::agents::four_moves::ln;
+use crate::agents::four_moves::{exp2, exp2_each, ln, log2, log2_each};
+use crate::agents::mcts::defaults::Tabled;
 use crate::agents::mcts::moves::Moves;
 use crate::agents::mcts::rule::Selection;
 use crate::agents::mcts::settings::exploration;
@@ -64,17 +65,55 @@ impl Selection for Ucb1Tuned {
     }
 }
 
+/// `Nᵃ / nᵇ`.
+#[derive(Clone)]
+pub(super) struct Polynomial {
+    exploration: f32,
+    total_power: f32,
+    visits_power: f32,
+}
+
+pub(super) fn polynomial(params: &mut Params) -> Result<Polynomial, ParamError> {
+    Ok(Polynomial {
+        exploration: exploration(params)?,
+        total_power: Tabled(params).number(
+            "total_power",
+            0.0..=2.0,
+            "a, in the bonus N^a / n^b",
+        )?,
+        visits_power: Tabled(params).number("visits_power", 0.0..=2.0, "b, in that bonus")?,
+    })
+}
+
+impl Selection for Polynomial {
+    fn select(&mut self, moves: &Moves<'_>, _: &mut Rng) -> Result<Move, AgentError> {
+        Ok(moves.untried().unwrap_or_else(|| {
+            let weight = self.exploration * exp2(self.total_power * log2(moves.total_visits()));
+            let logs = log2_each(f32x4::from(moves.visits()).max(f32x4::ONE));
+            let bonus = weight * exp2_each(-self.visits_power * logs);
+            moves.best_of((f32x4::from(moves.scaled_worths()) + bonus).to_array())
+        }))
+    }
+}
+
 /// `P √N / (1 + n)`, with `P` the prior. An untried move waits until its prior calls for it.
 #[derive(Clone)]
-pub(super) struct Puct(f32);
+pub(super) struct Puct {
+    exploration: f32,
+    base: f32,
+}
 
 pub(super) fn puct(params: &mut Params) -> Result<Puct, ParamError> {
-    exploration(params).map(Puct)
+    let help = "Above 0, PUCT adds ln((N + this + 1) / this) to its exploration";
+    let exploration = exploration(params)?;
+    Ok(Puct { exploration, base: Tabled(params).number("puct_base", 0.0..=1e9, help)? })
 }
 
 impl Selection for Puct {
     fn select(&mut self, moves: &Moves<'_>, _: &mut Rng) -> Result<Move, AgentError> {
-        let weight = self.0 * moves.total_visits().sqrt();
+        let total = moves.total_visits() + f32::from(moves.own_value().is_some());
+        let growth = if self.base > 0.0 { ln((total + self.base + 1.0) / self.base) } else { 0.0 };
+        let weight = (self.exploration + growth) * total.sqrt();
         let bonus = weight * f32x4::from(moves.priors()) / (1.0 + f32x4::from(moves.visits()));
         Ok(moves.best_of((f32x4::from(moves.scaled_worths()) + bonus).to_array()))
     }

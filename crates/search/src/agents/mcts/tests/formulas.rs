@@ -3,20 +3,20 @@
 use engine::{Afterstate, Size, agent_rng};
 
 use super::{Sibling, with_moves};
-use crate::agents::mcts::defaults;
+use crate::agents::mcts::context::Context;
 use crate::agents::mcts::node::{BoardNode, UNKNOWN};
 use crate::agents::mcts::settings::{RuleSet, Settings};
 use crate::agents::mcts::spawns::Spawns;
 use crate::contract::params::Kinds;
 use crate::contract::params::Params;
-use crate::contract::recipe::EvaluatorRecipe;
 
 fn rules(settings: &str) -> RuleSet {
-    let (mut kinds, spec) = (Kinds::default(), format!("mcts:{settings}").parse().unwrap());
+    let (mut kinds, spec) =
+        (Kinds::default(), format!("mcts:evaluator.kind=zero,{settings}").parse().unwrap());
     crate::agents::register(&mut kinds);
-    let mut params = Params::new(&kinds, &spec, Size::STANDARD);
-    defaults::apply(&mut params);
-    let rules = Settings::read(&mut params, &EvaluatorRecipe::unbuildable()).unwrap().1.fresh();
+    crate::values::register(&mut kinds);
+    let mut params = Params::new(&kinds, &spec, Size::STANDARD.into());
+    let rules = Settings::read(&mut params).unwrap().1.fresh();
     params.finish(&[], &|_| Vec::new()).unwrap();
     rules
 }
@@ -43,6 +43,12 @@ fn upper_bounds_switch_moves_where_their_formulas_say() {
         ("ucb1", [at(10.0, 90), at(9.0, 10)], 0.1 / 0.4524),
         ("ucb1_tuned", [at(10.0, 90), at(9.0, 10)], 0.1 / 0.2262),
         ("ucb1_tuned", [steady(10.0, 9000), steady(9.0, 1000)], 0.1 / (0.041_36 - 0.009_87)),
+        ("polynomial", [at(10.0, 72), at(9.0, 9)], 0.1 / (1.0 - 0.353_55)),
+        (
+            "puct,puct_base=101",
+            [policy(at(10.0, 99), 1.0), policy(at(-10.0, 1), 1.0)],
+            2.0 / 2.45 - 0.693_15,
+        ),
         ("puct", [policy(at(10.0, 99), 1.0), policy(at(9.0, 1), 3.0)], 0.1 / (3.75 - 0.025)),
     ] {
         let share = |factor: f32| {
@@ -92,7 +98,8 @@ fn backups_match_their_formulas() {
         ("max", 6.0),
         ("power_mean,power=2", 12.0_f32.sqrt()),
         ("power_mean,power=1e6", 6.0),
-        ("softmax,tau=0.2", 2.0 * (1.0_f32.exp() + 3.0_f32.exp()).ln()),
+        ("softmax,tau=0.2", 2.0 * (0.5 * (1.0_f32.exp() + 3.0_f32.exp())).ln()),
+        ("softmax,tau=0.2,entropy_bonus=true", 2.0 * (1.0_f32.exp() + 3.0_f32.exp()).ln()),
     ] {
         let value = with_moves(&siblings, 10.0, |moves| {
             rules(&format!("backup={rule}")).backup.value(moves)
@@ -101,8 +108,11 @@ fn backups_match_their_formulas() {
     }
 }
 
-fn spawns(boards: &[BoardNode]) -> Spawns<'_> {
-    Spawns { boards, after: Afterstate::default(), own_value: 2.0, own_samples: 1, step: 1 }
+fn with_spawns<T>(boards: &[BoardNode], look: impl FnOnce(&Spawns<'_>) -> T) -> T {
+    let context = &Context { tile_chances: [0.9, 0.1], odds_of_two: 9.0, ..Context::default() };
+    let (after, company) = (Afterstate::default(), &Default::default());
+    let (own_value, own_samples, running_mean) = (2.0, 1, UNKNOWN);
+    look(&Spawns { boards, after, own_value, own_samples, step: 1, running_mean, context, company })
 }
 
 #[test]
@@ -110,7 +120,8 @@ fn spawns_are_picked_by_each_rule() {
     let visits_after = |settings: &str, picks| {
         let (mut boards, mut rng) = ([BoardNode::UNSEEN; 4], agent_rng(1, 0));
         let mut rule = rules(settings).chance;
-        (0..picks).for_each(|_| boards[rule.pick(&spawns(&boards), &mut rng)].visits += 1);
+        (0..picks)
+            .for_each(|_| boards[with_spawns(&boards, |it| rule.pick(it, &mut rng))].visits += 1);
         boards.map(|board| board.visits)
     };
     assert_eq!(visits_after("chance=stratified", 100), [45, 5, 45, 5]);
@@ -130,6 +141,6 @@ fn spawns_are_picked_by_each_rule() {
 fn spawns_average_by_visits_or_by_probability() {
     let seen = |value, visits| BoardNode { value, visits, ..BoardNode::UNSEEN };
     let boards = [seen(10.0, 1), seen(20.0, 2), BoardNode::UNSEEN, BoardNode::UNSEEN];
-    assert_eq!(spawns(&boards).mean_by_visits(), Some((10.0 + 40.0 + 2.0) / 4.0));
-    assert_eq!(spawns(&boards).mean_by_probability(), Some(4.5 + 1.0 + 1.0));
+    assert_eq!(with_spawns(&boards, |it| it.mean_by_visits()), Some((10.0 + 40.0 + 2.0) / 4.0));
+    assert_eq!(with_spawns(&boards, |it| it.mean_by_probability()), Some(4.5 + 1.0 + 1.0));
 }

@@ -49,6 +49,18 @@ impl Evaluator for Stopping {
     }
 }
 
+struct MadeUp;
+
+impl PolicyValue for MadeUp {
+    fn evaluate(&mut self, request: BoardRequest<'_>) -> Result<(), AgentError> {
+        for (index, board) in request.boards.iter().enumerate() {
+            request.values[index] = (board.bits() % 997) as f32;
+            request.policies[index] = [3, 5, 7, 11].map(|it| (board.bits() % it) as f32);
+        }
+        Ok(())
+    }
+}
+
 /// Lets the test see the tree of a player's agent.
 struct Watched(Arc<Mutex<Option<Mcts>>>);
 
@@ -61,20 +73,25 @@ impl Agent for Watched {
 fn watched(settings: &str, size: Size, script: Vec<Call>) -> Result<(Player, Watched), ParamError> {
     let agent = Arc::new(Mutex::new(None));
     let shared = agent.clone();
-    let registry = Registry::default().with_agent("mcts", "", move |params| {
-        params.budget(Budget::UNLIMITED)?;
-        crate::agents::mcts::defaults::apply(params);
-        params.defaults.note("random", true);
-        let (settings, rules) = Settings::read(
-            params,
-            &EvaluatorRecipe::new(|_| Err::<Stopping, _>("unused".into())).random(),
-        )?;
-        let evaluator = Box::new(Stopping { script: script.clone().into_iter().cycle() });
-        *shared.lock().unwrap() = Some(Mcts::new(settings, rules.into(), size, evaluator));
+    let registry = Registry::default().with_evaluator("stopping", "", move |params| {
+        if params.flag("boards", false, "")? {
+            return params.policy_value(|_| Ok(MadeUp));
+        }
+        let script = script.clone();
+        Ok(EvaluatorRecipe::new(move |_| {
+            Ok(Stopping { script: script.clone().into_iter().cycle() })
+        })
+        .random())
+    });
+    let registry = registry.with_agent("mcts", "", move |params| {
+        let (settings, rules, evaluator) = Settings::read(params)?;
+        let valuer = evaluator.valuer(&Setup::default()).unwrap();
+        *shared.lock().unwrap() = Some(Mcts::new(settings, rules.into(), valuer));
         let shared = shared.clone();
         Ok(AgentRecipe::new(move |_| Ok(Watched(shared.clone()))))
     });
-    let blueprint = registry.configure(&format!("mcts:{settings}").parse()?, size)?;
+    let blueprint =
+        registry.configure(&format!("mcts:evaluator.kind=stopping,{settings}").parse()?, size)?;
     Ok((blueprint.player(&Setup::default()).unwrap(), Watched(agent)))
 }
 
@@ -91,9 +108,10 @@ fn check_board(tree: &Tree, index: usize, tiles: Board, is_shared: bool, reached
     let set = &tree.nodes.sets[board.moves as usize];
     let fresh = MoveSet::new(tiles.slides(tree.size), &Meaning::default());
     assert_eq!((set.after, set.reward, set.legal), (fresh.after, fresh.reward, fresh.legal));
+    let own = u32::from(!set.own_value.is_nan());
     let glances = board.samples * set.legal.len() as u32;
     assert!(
-        set.legal.len() == 0 || set.visits.iter().sum::<u32>() == board.visits + glances,
+        set.legal.len() == 0 || own + set.visits.iter().sum::<u32>() == board.visits + glances,
         "{board:?} {set:?}"
     );
     for direction in set.legal {
@@ -116,19 +134,26 @@ fn check_board(tree: &Tree, index: usize, tiles: Board, is_shared: bool, reached
 
 fn settings() -> impl Strategy<Value = String> {
     let rules = (
-        select(&["ucb1", "puct", "gumbel", "thompson", "boltzmann"][..]),
+        select(&["ucb1", "polynomial", "puct", "gumbel", "thompson", "boltzmann"][..]),
         select(&["selection", "halving", "gumbel"][..]),
         select(&["mean", "max", "power_mean", "softmax"][..]),
-        select(&["sampled", "stratified", "widening"][..]),
+        select(&["sampled", "running", "stratified", "widening"][..]),
         select(&["move", "board", "spawns"][..]),
     );
-    let counts = (1..6, 1..4, select(&[16, 200, 100_000][..]), 5..400, any::<[bool; 4]>());
-    (rules, counts).prop_map(|((selection, root, backup, chance, expand), counts)| {
-        let (leaves, rollouts, nodes, budget, [reuse, sharing, overlap, siblings]) = counts;
+    let counts = (1..6, 1..4, select(&[16, 200, 100_000][..]), 5..400, any::<[bool; 6]>());
+    let limits = (select(&["simulations", "descents"][..]), select(&[0, 0, 1, 3][..]));
+    (rules, counts, limits).prop_map(|((selection, root, backup, chance, expand), counts, limits)| {
+        let (leaves, rollouts, nodes, budget, flags) = counts;
+        let ([reuse, sharing, overlap, siblings, root_first, boards], (limit, horizon)) = (flags, limits);
+        let first = if expand == "move" { format!(",root_first={root_first}") } else { String::new() };
+let of_evaluator = match boards && expand == "move" {
+            true => "evaluator.boards=true".to_owned(),
+            false => format!("expand={expand},rollouts={rollouts},overlap={overlap}{first}"),
+        };
+        let depth = if sharing { "sharing=true".to_owned() } else { format!("sharing=false,horizon={horizon}") };
         format!(
-            "selection={selection},root={root},backup={backup},chance={chance},expand={expand},\
-             leaves={leaves},rollouts={rollouts},max_nodes={nodes},budget.simulations={budget},\
-             reuse={reuse},sharing={sharing},overlap={overlap},siblings={siblings}"
+            "selection={selection},root={root},backup={backup},chance={chance},leaves={leaves},{depth},\
+             max_nodes={nodes},budget.{limit}={budget},reuse={reuse},siblings={siblings},{of_evaluator}"
         )
     })
 }

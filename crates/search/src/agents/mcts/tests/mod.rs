@@ -6,7 +6,7 @@ mod invariants;
 use engine::{Board, Move, Size};
 
 use super::Moves;
-use super::moves::Context;
+use super::context::Context;
 use super::node::MoveSet;
 
 /// What a test says of one move.
@@ -35,6 +35,12 @@ pub(super) fn with_moves<T>(
         (set.visits[index], set.variance[index], set.prior[index]) =
             (it.visits, it.variance, it.prior);
     }
-    let context = Context { unit: scale.recip(), temperature: 1.0, ..Context::default() };
-    look(&Moves::new(&set, None, 1, &context))
+    let context = Context {
+        unit: scale.recip(),
+        steady_unit: scale.recip(),
+        is_hopeful: true,
+        temperature: 1.0,
+        ..Context::default()
+    };
+    look(&Moves::new(&set, None, 1, &context, &Default::default()))
 }
