@@ -26,7 +26,7 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
         params.value(limit).into_iter().for_each(|value| spec.set(limit, value.clone()));
     }
     let mut inner = Params::new(params.kinds, &spec, params.rules());
-    let recipe = mcts::configure(&mut inner)?;
+    let recipe = mcts::configure_with(&mut inner, true)?;
     params.demands = inner.demands;
     Ok(recipe)
 }

@@ -136,7 +136,7 @@ impl Turn<'_> {
             return self
                 .fail(format!("{gave} the prior {prior}, not a finite weight of at least 0"));
         };
-        let lost = self.meaning.lost;
+        let lost = self.question.meaning.lost;
         self.fail(format!("{} {}", gave(index), unsound_value(batch.values[index] + lost, lost)))
     }
 }

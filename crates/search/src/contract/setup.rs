@@ -19,6 +19,10 @@ pub struct Setup {
     pub cancel: Arc<AtomicBool>,
     /// The folder that paths among an agent's parameters are relative to.
     pub directory: PathBuf,
+    /// The most threads that one player may search on, or `None` for as many as it asks for.
+    pub threads_a_player: Option<usize>,
+    /// Threads that would stand idle, which `best` takes. Its answers depend on their number.
+    pub idle_threads: usize,
     /// Where agents put text that is worth keeping, such as a program's error output.
     pub log: Log,
     pub(crate) provided: BTreeMap<Need, Arc<dyn Any + Send + Sync>>,

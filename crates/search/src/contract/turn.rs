@@ -7,16 +7,22 @@ use super::budget::{Budget, Meter};
 use super::error::{AgentError, Stopped};
 use super::meaning::Meaning;
 
-/// The board, the budget and the agent's own generator. The game's spawn stream is out of reach.
-pub struct Turn<'a> {
+/// What an agent is asked, apart from the means to answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Question {
     pub(crate) board: Board,
-    pub(crate) rules: Rules,
-    pub(crate) rng: &'a mut Rng,
-    pub(crate) meter: &'a mut Meter,
-    pub(crate) is_analysis: bool,
     pub(crate) true_board: WideBoard,
+    pub(crate) rules: Rules,
     pub(crate) orientation: Symmetry,
     pub(crate) meaning: Meaning,
+    pub(crate) is_analysis: bool,
+}
+
+/// The board, the budget and the agent's own generator. The game's spawn stream is out of reach.
+pub struct Turn<'a> {
+    pub(crate) question: Question,
+    pub(crate) rng: &'a mut Rng,
+    pub(crate) meter: &'a mut Meter,
     /// See [`Turn::stop_after`].
     pub(crate) salvaged: Option<usize>,
     /// The other games of this thread, if it plays several at once.
@@ -27,12 +33,12 @@ impl Turn<'_> {
     /// The position to move in. At least one move is legal.
     #[inline]
     pub fn board(&self) -> Board {
-        self.board
+        self.question.board
     }
 
     /// The game's real tiles. They differ from [`Turn::board`] when that is downgraded.
     pub fn true_board(&self) -> WideBoard {
-        self.true_board
+        self.question.true_board
     }
 
     /// The symmetry that takes the large tiles of the game's first position to the top left. It is
@@ -40,32 +46,32 @@ impl Turn<'_> {
     /// boards as if they were turned by it.
     #[inline]
     pub fn orientation(&self) -> Symmetry {
-        self.orientation
+        self.question.orientation
     }
 
     /// What a slide adds to the value of its afterstate: its points, unless the evaluator's
     /// [`Meaning`] says otherwise.
     #[inline]
     pub fn reward(&self, slide: Slide) -> f32 {
-        self.meaning.reward(slide.reward)
+        self.question.meaning.reward(slide.reward)
     }
 
     /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {
-        self.rules.size
+        self.question.rules.size
     }
 
     /// The game that the agent believes in, which is the true one unless it was given a `model`.
     #[inline]
     pub fn rules(&self) -> Rules {
-        self.rules
+        self.question.rules
     }
 
     /// The legal slides.
     #[inline]
     pub fn slides(&self) -> Slides {
-        self.board.slides(self.rules.size)
+        self.question.board.slides(self.question.rules.size)
     }
 
     /// The agent's generator, seeded for each game. Results repeat only if all draws come from it.
@@ -131,12 +137,12 @@ impl Turn<'_> {
 
     /// Guided play gathers the large tiles at the top, so boards are turned to have them there.
     pub(crate) fn orientation_for(&self, policy: Policy) -> Symmetry {
-        if policy == Policy::Uniform { Symmetry::IDENTITY } else { self.orientation }
+        if policy == Policy::Uniform { Symmetry::IDENTITY } else { self.question.orientation }
     }
 
     /// The only legal move, unless someone wants to see its value.
     pub(crate) fn forced_move(&self) -> Option<engine::Move> {
-        let mut legal = self.board.legal_moves(self.rules.size);
-        if legal.len() == 1 && !self.is_analysis { legal.next() } else { None }
+        let mut legal = self.question.board.legal_moves(self.question.rules.size);
+        if legal.len() == 1 && !self.question.is_analysis { legal.next() } else { None }
     }
 }

@@ -51,6 +51,11 @@ impl Blueprint {
         self.demands.memory_bytes.saturating_add(stack)
     }
 
+    /// How many threads one player searches on, if it [may](Setup::threads_a_player).
+    pub fn threads(&self) -> usize {
+        self.demands.threads
+    }
+
     /// How many games each of so many threads should [play together](crate::play_together). It is
     /// 1 unless one call can serve many games. The games are the same for any number.
     pub fn games_in_flight(&self, threads: usize) -> usize {

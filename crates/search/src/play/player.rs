@@ -12,7 +12,7 @@ use crate::contract::budget::{Meter, Work};
 use crate::contract::error::AgentError;
 use crate::contract::meaning::Meaning;
 use crate::contract::tree_view::TreeNode;
-use crate::contract::turn::Turn;
+use crate::contract::turn::{Question, Turn};
 use crate::values::endgame::{Chances, Tables};
 
 /// What a player is asked about: a [`Board`], or a [`Game`], which may hold a 65536.
@@ -110,18 +110,11 @@ impl Player {
         if let Some(direction) = advice.filter(|_| !is_analysis) {
             return Ok((Decision::new(direction), self.meter.end_move()));
         }
-        let decision = self.agent.choose(&mut Turn {
-            board: self.meaning.view(board),
-            rules: self.model,
-            rng: &mut self.rng,
-            meter: &mut self.meter,
-            is_analysis,
-            true_board,
-            orientation,
-            meaning: self.meaning,
-            salvaged: None,
-            company,
-        });
+        let (meaning, rules, board) = (self.meaning, self.model, self.meaning.view(board));
+        let question = Question { board, true_board, rules, orientation, meaning, is_analysis };
+        let (rng, meter) = (&mut self.rng, &mut self.meter);
+        let decision =
+            self.agent.choose(&mut Turn { question, rng, meter, salvaged: None, company });
         self.meter.excuse(company.take_waited());
         let work = self.meter.end_move();
         let mut decision =

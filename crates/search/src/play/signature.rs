@@ -27,6 +27,7 @@ const SETTINGS: &[&str] = &[
     "mcts:budget.simulations=900,evaluator.kind=heuristic,max_nodes=200,leaves=4",
     "mcts:budget.simulations=300,selection=puct,root_noise=0.25,final_temperature=1",
     "mcts:budget.descents=20,discount=0.9,horizon=3,model.four_chance=0.5",
+    "mcts:budget.descents=10,evaluator.kind=heuristic,trees=3",
     "mcts:budget.descents=30,preset=uct",
     "mcts:budget.descents=30,preset=power_uct",
     "mcts:budget.descents=30,preset=ments",

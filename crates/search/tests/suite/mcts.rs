@@ -184,3 +184,38 @@ fn the_view_holds_the_most_visited_nodes() {
     assert!(root.children.iter().map(|child| child.visits).eq(visits(&decision)));
     assert!(root.children.iter().any(|child| child.hidden_children > 0));
 }
+
+#[test]
+fn trees_differ_join_at_the_root_and_play_alike_on_any_number_of_threads() {
+    for search in ["preset=uct", "evaluator.kind=heuristic"] {
+        let with = |trees: u64, threads| {
+            let mut setup = Setup::default();
+            setup.threads_a_player = Some(threads);
+            let spec = format!("mcts:{search},budget.descents=40,trees={trees}");
+            player_with(&Registry::default(), &spec, Size::STANDARD, &setup)
+        };
+        let [(one, _), (three, work)] =
+            [1, 3].map(|it| with(it, 3).analyze(board(MIDGAME)).unwrap());
+        let total = |decision| visits(decision).iter().sum::<u64>();
+        assert_eq!((work.descents, total(&three)), (120, 3 * total(&one)), "{search}");
+        assert_ne!(values(&three), values(&one), "{search}");
+        let games = [1, 2, 3].map(|threads| {
+            let (mut player, mut game) =
+                (with(3, threads), engine::Game::new(Size::STANDARD, 1, 0));
+            let step =
+                |_| player.choose(&game).map(|(it, _)| (game.play(it.direction), it)).unwrap();
+            Vec::from_iter((0..30).map(step))
+        });
+        assert!(games[0] == games[1] && games[1] == games[2], "{search}");
+    }
+}
+
+#[test]
+fn timed_trees_are_refused_without_a_thread_each() {
+    let mut setup = Setup::default();
+    setup.threads_a_player = Some(1);
+    let spec = "mcts:trees=2,budget.time=1ms".parse().unwrap();
+    let refusal =
+        Registry::default().configure(&spec, Size::STANDARD).unwrap().player(&setup).err();
+    assert!(refusal.unwrap().to_string().contains("needs 2 threads"));
+}

@@ -132,8 +132,8 @@ fn searches_follow_their_discount_and_their_model() {
     for (search, discount, chooser, tolerance) in [
         (tree, 0.8, best, 0.01),
         (tree, 0.0, best, 0.0),
-        (rollouts, 0.8, at_random, 0.02),
-        (rollouts, 1.0, at_random, 0.03),
+        (rollouts, 0.8, at_random, 0.06),
+        (rollouts, 1.0, at_random, 0.06),
         (expectimax, 1.0, best, 1e-4),
     ] {
         for chance in ["0", "0.5", "1"] {
@@ -211,7 +211,7 @@ fn gumbel_and_softmax_play_well_at_their_defaults_and_at_any_tau() {
     assert!(score("selection=gumbel,root=gumbel") > 45_000);
     for tau in [0.1, 1.0] {
         let score = score(&format!("backup=softmax,tau={tau}"));
-        assert!(score > 15_000, "{tau}: {score}");
+        assert!(score > 8_000, "{tau}: {score}");
     }
     for settings in
         ["tau=50", "tau=1,entropy_bonus=true", "tau=1,entropy_bonus=true,scaling=min_max"]

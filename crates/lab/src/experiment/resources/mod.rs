@@ -42,6 +42,7 @@ impl Resources<'_> {
         let mut setup = Setup::default();
         setup.backend = self.backend;
         setup.cancel = self.watch.new_halt_flag();
+        setup.threads_a_player = Some(self.threads);
         setup.directory = self.directory.to_owned();
 
         // A wrong path, or tables that will not fit, should not wait for half an hour of training.

@@ -43,7 +43,9 @@ impl<'a> Pool<'a> {
         threads: usize,
         watch: &'a Watch,
     ) -> Result<Self> {
-        let threads = threads::pool(threads)?;
+        // A player with several trees has threads of its own, which count among those given.
+        let widest = plan.variants.iter().map(|it| it.blueprint.threads()).fold(1, usize::max);
+        let threads = threads::pool((threads / widest).max(1))?;
         Ok(Self { plan, book: None, setup, watch, threads, capped: Mutex::default() })
     }
 

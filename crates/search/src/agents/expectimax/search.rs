@@ -66,7 +66,7 @@ impl Search {
         depth: u32,
     ) -> Result<f32, Stopped> {
         self.next_check = 0;
-        if std::mem::replace(&mut self.orientation, turn.orientation) != turn.orientation {
+        if std::mem::replace(&mut self.orientation, turn.orientation()) != turn.orientation() {
             self.forget();
         }
         if depth > 0 {
@@ -112,7 +112,7 @@ impl Search {
         if depth == 1 {
             value = dispatch!(Level::new(), _ => self.last_chance(turn, after))?;
         } else {
-            let outcomes = after.outcomes(turn.rules).enumerate();
+            let outcomes = after.outcomes(turn.rules()).enumerate();
             for (index, outcome) in outcomes.filter(|(_, outcome)| outcome.probability > 0.0) {
                 let reduction = (index as u32 & 1) * self.settings.four_reduction;
                 let (depth, probability) =
@@ -176,11 +176,11 @@ impl Search {
         let mut glances = Glances::from(0);
         let mut best = |points: [f32; 4]| {
             let values = glances.places(points).among(&self.values[..]);
-            let best = largest(worths(rewarded(points, &turn.meaning), values));
+            let best = largest(worths(rewarded(points, &turn.question.meaning), values));
             select_unpredictable(best == f32::NEG_INFINITY, 0.0, best)
         };
         let cells = self.fan.rewards().as_chunks::<2>().0;
-        let [of_two, of_four] = turn.rules.four_chance.of_tiles().map(|chance| chance as f32);
+        let [of_two, of_four] = turn.rules().four_chance.of_tiles().map(|chance| chance as f32);
         let of_cell = |&[two, four]: &[_; 2]| of_two * best(two) + of_four * best(four);
         let total: f32 = cells.iter().map(of_cell).sum();
         Ok(total / cells.len() as f32)

@@ -25,4 +25,6 @@ pub(crate) struct Context {
     /// The chances of a 2 and of a 4, and how many times likelier the 2 is.
     pub(super) tile_chances: [f32; 2],
     pub(super) odds_of_two: f32,
+    /// Reorders the cells where their spawns tie, so that trees without random draws still differ.
+    pub(super) tie_break: u8,
 }

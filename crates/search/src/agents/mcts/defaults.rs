@@ -33,7 +33,7 @@ type Rows = &'static [(&'static str, &'static str)];
 /// The plain loop: one evaluation a descent, and no shortcut. The rows below all start from it.
 #[rustfmt::skip]
 const PLAIN: Rows = &[
-    ("", "preset=none evaluator.kind=rollout discount=1 horizon=0"),
+    ("", "preset=none evaluator.kind=rollout discount=1 horizon=0 trees=1"),
     ("", "selection=ucb1 root=selection backup=mean chance=sampled scaling=none final=visits"),
     ("", "expand=move untried=worst root_first=false reuse=false sharing=false siblings=false"),
     ("", "leaves=1 rollouts=1 overlap=false root_noise=0 noise_alpha=0.25 final_temperature=0"),
@@ -102,7 +102,7 @@ const OWN: Rows = &[
 ];
 
 /// What the settings that were added later stood at, in effect, in older result folders.
-const EARLIER: &str = "preset=none discount=1 horizon=0 untried=best root_first=true overlap=false \
+const EARLIER: &str = "trees=1 preset=none discount=1 horizon=0 untried=best root_first=true overlap=false \
     siblings=false root_noise=0 final_temperature=0 widening_constant=1 entropy_bonus=true puct_base=0";
 
 /// Puts the rows in force, for an agent that has read its budget. True if it names a preset.

@@ -281,7 +281,7 @@ impl Search {
     ) -> Onward {
         let after = self.tree.nodes.sets[set].after[direction as usize];
         match self.settings.values_boards {
-            true => flight.leaves.push_board(after.spawn(turn.rules, turn.rng)),
+            true => flight.leaves.push_board(after.spawn(turn.rules(), turn.rng)),
             false => flight.leaves.push(after),
         }
         Onward::End(Ending::Move)

@@ -44,12 +44,12 @@
 //! [`Registry::with_backup`]: crate::Registry::with_backup
 //! [`Registry::with_chance`]: crate::Registry::with_chance
 
-mod agent;
 mod ascent;
 mod context;
 mod defaults;
 mod descent;
 mod flight;
+mod forest;
 mod moves;
 mod node;
 mod reuse;
@@ -58,14 +58,16 @@ mod rules;
 mod scaling;
 mod search;
 mod settings;
+mod single;
 mod spawns;
 mod state;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod verdict;
 mod view;
 
-pub(crate) use agent::configure;
+pub(crate) use forest::{configure, configure_with};
 pub use moves::{Candidate, Moves, Notes, Visit};
 pub use rule::{Backup, Chance, Root, Selection};
 pub(crate) use rule::{Prototype, list_rules};

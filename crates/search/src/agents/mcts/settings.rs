@@ -64,6 +64,7 @@ pub(super) struct Settings {
     pub(super) rollouts: u32,
     pub(super) overlap: bool,
     pub(super) max_nodes: u32,
+    pub(super) trees: usize,
 }
 
 /// The rules of one game.
@@ -166,6 +167,8 @@ impl Settings {
                 "Choose the next batch early, so that idle lanes can start on it")?,
             max_nodes: p.integer("max_nodes", 16..=1 << 30,
                 "The most nodes in the tree; each takes up to 128 bytes")?,
+            trees: p.integer("trees", 1..=256,
+                "Trees that search side by side, each on a thread and with the whole budget")? as usize,
         };
         // Priors give new boards their moves on the way up, which a later flight could not take back.
         let can_overlap = !uses_priors || settings.expansion != Expansion::Spawns;
@@ -174,7 +177,12 @@ impl Settings {
         settings.root_first |= settings.expansion != Expansion::Move;
         defaults::recall_earlier(params);
         settings.refuse_senseless(params, &evaluator, &rules)?;
-        params.reserve_memory(settings.memory_bytes(budget));
+        params.reserve_memory(settings.trees as u64 * settings.memory_bytes(budget));
+        params.demands.threads = settings.trees;
+        if settings.trees > 1 {
+            // Each game in flight would have threads of its own.
+            params.demands.games_in_flight = 1;
+        }
         Ok((settings, prototypes, evaluator))
     }
 

@@ -67,13 +67,14 @@ impl Spawns<'_> {
     #[inline(always)]
     pub fn most_overdue(&self) -> usize {
         // With the index in the low bits, one minimum finds the least visited 2, and one the 4.
-        let mut least = [u64::MAX; 2];
+        let (mut least, order) = ([u64::MAX; 2], 2 * u64::from(self.context.tie_break & 15));
         for (cell, pair) in self.cells().iter().enumerate() {
-            let key = |tile: usize| u64::from(pair[tile].visits) << 8 | (2 * cell + tile) as u64;
+            let key =
+                |tile: usize| u64::from(pair[tile].visits) << 8 | (2 * cell + tile) as u64 ^ order;
             least = [least[0].min(key(0)), least[1].min(key(1))];
         }
         let [two, four] = least.map(|key| ((key >> 8) as u32 + self.step) as f32);
-        (least[usize::from(self.context.odds_of_two * four < two)] & 0xFF) as usize
+        (least[usize::from(self.context.odds_of_two * four < two)] & 0xFF ^ order) as usize
     }
 
     /// The evaluator's own value of the afterstate, and the number of samples behind that.

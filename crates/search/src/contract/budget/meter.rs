@@ -80,7 +80,9 @@ pub(crate) struct Meter {
     pub(crate) is_unhurried: bool,
     /// Whether that look is over. It takes no simulations if the moves were valued last turn.
     pub(crate) has_looked: bool,
-    started: Instant,
+    pub(crate) started: Instant,
+    /// Work on this move that other meters held to the budget.
+    elsewhere: Work,
     /// The last searched move, which prices the first batch of this one.
     previous: Work,
 }
@@ -101,6 +103,7 @@ impl Meter {
             is_unhurried: false,
             has_looked: false,
             started: Instant::now(),
+            elsewhere: Work::default(),
             previous: Work::default(),
         }
     }
@@ -130,7 +133,14 @@ impl Meter {
             self.spare_time.iter_mut().for_each(|spare| spare.learn(work.time));
             self.limits.time = self.spare_time.map(SpareTime::deadline);
         }
-        work
+        self.add_from_elsewhere(work);
+        Work { time: work.time, ..std::mem::take(&mut self.elsewhere) }
+    }
+
+    pub(crate) fn add_from_elsewhere(&mut self, work: Work) {
+        self.elsewhere.descents += work.descents;
+        self.elsewhere.simulations += work.simulations;
+        self.elsewhere.steps += work.steps;
     }
 
     /// Takes time that went to other games off the clock.

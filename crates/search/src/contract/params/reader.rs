@@ -27,6 +27,7 @@ pub(crate) struct Demands {
     pub(crate) needs: Vec<Need>,
     pub(crate) memory_bytes: u64,
     pub(crate) games_in_flight: usize,
+    pub(crate) threads: usize,
     /// The weight of each later move, which rollouts follow.
     pub(crate) discount: f32,
 }
@@ -77,8 +78,15 @@ impl<'a> Params<'a> {
         let (prefix, deferred, is_listing, declared, defaults) = Default::default();
         let (evaluator, needs, memory_bytes) = Default::default();
         let budget = Budget::UNLIMITED;
-        let demands =
-            Demands { budget, evaluator, needs, memory_bytes, games_in_flight: 1, discount: 1.0 };
+        let demands = Demands {
+            budget,
+            evaluator,
+            needs,
+            memory_bytes,
+            games_in_flight: 1,
+            threads: 1,
+            discount: 1.0,
+        };
         Self {
             kinds,
             spec,

@@ -9,9 +9,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::agents::mcts::agent::Mcts;
 use crate::agents::mcts::node::{MoveSet, UNOPENED};
 use crate::agents::mcts::settings::Settings;
+use crate::agents::mcts::single::Mcts;
 use crate::agents::mcts::tree::{ROOT, Tree};
 use crate::*;
 
@@ -66,7 +66,11 @@ struct Watched(Arc<Mutex<Option<Mcts>>>);
 
 impl Agent for Watched {
     fn choose(&mut self, turn: &mut Turn) -> Result<Decision, AgentError> {
-        self.0.lock().unwrap().as_mut().unwrap().choose(turn)
+        let mut agent = self.0.lock().unwrap();
+        let agent = agent.as_mut().unwrap();
+        let verdict = agent.search(turn)?;
+        let decision = verdict.map(|it| it.decision(&agent.state.settings, turn.rng));
+        Ok(decision.or(turn.forced_move().map(Decision::new)).unwrap())
     }
 }
 
@@ -86,7 +90,7 @@ fn watched(settings: &str, size: Size, script: Vec<Call>) -> Result<(Player, Wat
     let registry = registry.with_agent("mcts", "", move |params| {
         let (settings, rules, evaluator) = Settings::read(params)?;
         let valuer = evaluator.valuer(&Setup::default()).unwrap();
-        *shared.lock().unwrap() = Some(Mcts::new(settings, rules.into(), valuer));
+        *shared.lock().unwrap() = Some(Mcts::new(settings, rules.into(), valuer, 0));
         let shared = shared.clone();
         Ok(AgentRecipe::new(move |_| Ok(Watched(shared.clone()))))
     });
@@ -173,7 +177,7 @@ proptest! {
         while !game.is_over() && game.moves() < 25 {
             let (decision, _) = player.choose(game.board()).unwrap();
             let agent = agent.0.lock().unwrap();
-            let (search, mut reached) = agent.as_ref().map(|it| (&it.search, vec![false; it.search.tree.nodes.boards.len()])).unwrap();
+            let (search, mut reached) = agent.as_ref().map(|it| (&it.state, vec![false; it.state.tree.nodes.boards.len()])).unwrap();
             check_board(&search.tree, ROOT, game.board(), search.settings.sharing, &mut reached);
             prop_assert!(!reached.contains(&false) && search.tree.node_count() <= search.settings.max_nodes as usize);
             game.play(decision.direction).unwrap();
@@ -187,7 +191,7 @@ fn a_dropped_batch_leaves_the_tree_as_if_it_had_never_begun() {
     let tree_after = |settings: &str, script| {
         let (mut player, agent) = watched(settings, Size::STANDARD, script).unwrap();
         let work = player.analyze(board).unwrap().1;
-        let nodes = format!("{:?}", agent.0.lock().unwrap().as_ref().unwrap().search.tree.nodes);
+        let nodes = format!("{:?}", agent.0.lock().unwrap().as_ref().unwrap().state.tree.nodes);
         (work.simulations, nodes)
     };
     for expand in ["move", "board", "spawns"] {
@@ -208,7 +212,7 @@ fn sharing_keeps_up_with_a_large_tree() {
     let (mut player, agent) = watched(settings, Size::STANDARD, vec![Call::Whole]).unwrap();
     player.analyze("128 64 32 8/4 16 8 ./2 . 4 2/. 2 . .".parse::<Board>().unwrap()).unwrap();
     let agent = agent.0.lock().unwrap();
-    let sets = agent.as_ref().unwrap().search.tree.nodes.sets.iter();
+    let sets = agent.as_ref().unwrap().state.tree.nodes.sets.iter();
     let moves = sets.flat_map(|set| set.legal.map(|it| (set.after[it as usize], set.spawns(it))));
     let opened = moves.filter(|(_, spawns)| !spawns.is_empty());
     let (afterstates, runs): (HashSet<_>, HashSet<_>) = opened.unzip();
