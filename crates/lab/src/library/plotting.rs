@@ -97,21 +97,21 @@ impl PlotOptions {
                 .at(&config.argument)
                 .with_help(help));
         }
-        check_only(&self.only, specs.iter().map(|spec| spec.name.as_str()))?;
-        let wanted = specs.iter().filter(|spec| is_wanted(&self.only, &spec.name));
-        wanted.map(|spec| plots::draw(comparison, spec)).collect()
+        select(&self.only, specs, |it| &it.name)?
+            .iter()
+            .map(|it| plots::draw(comparison, it))
+            .collect()
     }
 
     /// Writes the figures that are wanted. If that is all the usual ones, it reports on `games` too.
     fn save(
         &self,
-        mut figures: Vec<Figure>,
+        figures: Vec<Figure>,
         games: Option<&Comparison>,
         inputs: &[PathBuf],
         watch: &Watch,
     ) -> Result<Vec<PathBuf>> {
-        check_only(&self.only, figures.iter().map(|figure| figure.name.as_str()))?;
-        figures.retain(|figure| is_wanted(&self.only, &figure.name));
+        let figures = select(&self.only, figures, |figure| &figure.name)?;
         let folder = self.out.as_deref().unwrap_or_else(|| beside(inputs));
         let plots_folder = self.out.clone().unwrap_or_else(|| folder.join(layout::PLOTS_FOLDER));
         let report_folder = Some(folder).filter(|_| self.only.is_empty() && self.figures.is_none());
@@ -132,21 +132,18 @@ impl FromStr for ImageFormat {
     }
 }
 
-fn is_wanted(only: &[String], name: &str) -> bool {
-    only.is_empty() || only.iter().any(|start| stands_for(start, name))
-}
-
-fn stands_for(start: &str, name: &str) -> bool {
-    start == "all"
-        || name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
-}
-
-fn check_only<'a>(only: &[String], names: impl Iterator<Item = &'a str>) -> Result<()> {
-    let names = Vec::from_iter(names);
-    let is_unknown = |start: &&String| !names.iter().any(|name| stands_for(start, name));
-    let Some(start) = only.iter().find(is_unknown) else { return Ok(()) };
-    let problem = format!("--only: these files give no plot named {}", escape::quoted(start));
-    Err(Error::input(problem).with_help(format!("they give {}", names.join(", "))))
+/// Those of `all` that `only` stands for, each by its whole name or by its first words.
+fn select<T>(only: &[String], mut all: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>> {
+    let stands_for = |start: &String, item: &T| {
+        start == "all" || format!("{}-", name(item)).starts_with(&format!("{start}-"))
+    };
+    if let Some(start) = only.iter().find(|start| !all.iter().any(|it| stands_for(start, it))) {
+        let problem = format!("--only: these files give no plot named {}", escape::quoted(start));
+        let names = Vec::from_iter(all.iter().map(name)).join(", ");
+        return Err(Error::input(problem).with_help(format!("they give {names}")));
+    }
+    all.retain(|item| only.is_empty() || only.iter().any(|start| stands_for(start, item)));
+    Ok(all)
 }
 
 /// The folder of a single input, or else the current one.

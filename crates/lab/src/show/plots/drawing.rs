@@ -1,5 +1,7 @@
 //! From a figure's description to its chart.
 
+use std::collections::HashMap;
+
 use super::draw::{
     Axis, Chart, Glyph, HeatMap, LineChart, Link, POINTS_AN_INCH, Point, Row, RowChart, Scale,
     Series, points,
@@ -18,6 +20,7 @@ use crate::base::text::{escape, human};
 
 /// Beyond this many in a table, the variants off its line would only make the file large.
 const MAX_FAINT_POINTS: usize = 200;
+const FAINT_POINTS: &str = " Lines join the best variants, and faint points are the others.";
 
 struct Drawing<'a> {
     comparison: &'a Comparison,
@@ -29,13 +32,13 @@ struct Drawing<'a> {
 
 /// The figure that `spec` describes. It is an error if the games lack what it shows.
 pub(crate) fn draw(comparison: &Comparison, spec: &FigureSpec) -> Result<Figure> {
-    let mut lines = picks::choose(spec, &comparison.agents)?;
-    let left_out = lines
-        .iter_mut()
-        .map(|line| {
-            line.agents.extract_if(.., |it| spec.is_standard() && !has_place(spec, it)).count()
-        })
-        .sum();
+    let mut lines = picks::choose(spec, &comparison.agents, |Summary { agent, .. }| {
+        (&agent.name, &agent.table, &agent.params)
+    })?;
+    let mut left_out = 0;
+    for line in lines.iter_mut().filter(|_| spec.is_standard()) {
+        left_out += line.agents.extract_if(.., |agent| !spec.has_place(agent)).count();
+    }
     lines.retain(|line| !line.agents.is_empty());
     let figure = Drawing { comparison, spec, lines, left_out }.draw()?;
     if let Some(paper) = spec.paper
@@ -43,44 +46,16 @@ pub(crate) fn draw(comparison: &Comparison, spec: &FigureSpec) -> Result<Figure>
         && paper.height.is_some_and(|height| needed > height + 0.01)
     {
         let needed = (needed / POINTS_AN_INCH * 10.0).ceil() / 10.0;
-        return Err(
-            spec.refuse("height", format!("the figure needs a `height` of about {needed}in"))
-        );
+        let message = format!("the figure needs a `height` of about {needed}in");
+        return Err(spec.refuse("height", message));
     }
     Ok(figure)
-}
-
-/// The column or file that the agent would need for this `y`, if it lacks that.
-fn lacking(y: &Y, agent: &Summary) -> Option<&'static str> {
-    match y {
-        Y::Quantity(y) => y.of(agent).is_none().then_some(y.column),
-        Y::Distribution => None,
-        Y::Tiles => agent.reached(2).is_none().then_some("max_tile"),
-        Y::Survival => agent.final_tile_sums.is_none().then_some("final_board"),
-        Y::Latency => agent.latency_ns(0.0).is_none().then_some("latency.csv"),
-    }
-}
-
-fn has_place(spec: &FigureSpec, agent: &Summary) -> bool {
-    let has_x = match &spec.x {
-        X::None => true,
-        X::Cost(cost) => cost.of(agent).is_some(),
-        X::Param(path) => agent.agent.param(path).is_some(),
-        X::Grid(paths) => paths.iter().all(|path| agent.agent.param(path).is_some()),
-    };
-    has_x
-        && match (&spec.y, spec.y_scale) {
-            (Y::Quantity(y), Some(Scale::Log)) => y.of(agent).is_some_and(|point| point.y > 0.0),
-            (y, _) => lacking(y, agent).is_none(),
-        }
 }
 
 impl<'a> Drawing<'a> {
     fn draw(&self) -> Result<Figure> {
         let Self { comparison, spec, lines, .. } = self;
-        if let Some((agent, column)) =
-            self.agents().find_map(|it| Some((it, lacking(&spec.y, it)?)))
-        {
+        if let Some((agent, column)) = self.agents().find_map(|it| Some((it, spec.lacks(it)?))) {
             let name = escape::quoted(agent.name());
             return Err(spec.refuse("y", format!("the games of {name} have no `{column}`")));
         }
@@ -89,31 +64,17 @@ impl<'a> Drawing<'a> {
         let param = |path: &String| params.iter().find(|it| it.path == path).ok_or_else(missing);
         match (&spec.y, &spec.x) {
             _ if lines.is_empty() => Err(missing()),
-            (Y::Distribution, _) => {
-                let key = "Each histogram is scaled to its own peak. Below it are the median, the \
-                           quartiles, and the 5th and 95th percentiles.";
-                Ok(self.figure("Distribution of scores", profiles::distributions(lines), key))
-            }
-            (Y::Tiles, _) => Ok(self.line_figure(
-                "Tiles reached",
-                profiles::tiles(comparison.tiles(), lines),
-                "",
-            )),
-            (Y::Survival, _) => Ok(self.line_figure(
-                "Survival against tile sum",
-                profiles::survival(lines, spec.x_scale),
-                "A line falls where games are lost.",
-            )),
-            (Y::Latency, _) => {
-                Ok(self.line_figure("Time per move by percentile", profiles::latency(lines), ""))
-            }
+            (Y::Distribution, _) => Ok(self.figure(profiles::distributions(lines), profiles::KEY)),
+            (Y::Tiles, _) => Ok(self.line_figure(profiles::tiles(comparison.tiles(), lines), "")),
+            (Y::Survival, _) => Ok(self.line_figure(profiles::survival(lines, spec.x_scale), "")),
+            (Y::Latency, _) => Ok(self.line_figure(profiles::latency(lines), "")),
             (Y::Quantity(y), X::None) => self.rows(y),
             (Y::Quantity(y), X::Grid([a, b])) => Ok(self.heat_map(y, [param(a)?, param(b)?])),
             (Y::Quantity(y), X::Cost(cost)) => {
                 let series = self.series(y, Link::Line, |agent| cost.of(agent))?;
                 let costs = Vec::from_iter(points(&series).map(|at| at.x).filter(|x| !x.is_nan()));
                 costs.first().ok_or_else(missing)?;
-                self.curves(y, cost.axis(spec.x_scale, costs), cost.phrase, series)
+                self.curves(y, cost.axis(spec.x_scale, costs), series)
             }
             (Y::Quantity(y), X::Param(path)) => {
                 let param = param(path)?;
@@ -121,7 +82,7 @@ impl<'a> Drawing<'a> {
                     return Err(spec.refuse("x_scale", "`x_scale` needs values that are numbers"));
                 }
                 let place = |agent: &Summary| Some(param.place(param.position(agent)?));
-                self.curves(y, param.axis(spec.x_scale), path, self.series(y, param.link(), place)?)
+                self.curves(y, param.axis(spec.x_scale), self.series(y, param.link(), place)?)
             }
         }
     }
@@ -138,7 +99,7 @@ impl<'a> Drawing<'a> {
         for Series { label, style, points, .. } in references::series(comparison, spec)? {
             rows.extend(points.iter().map(|&at| (label.clone().unwrap_or_default(), style, at)));
         }
-        let axis = self.y_axis(y, rows.iter().map(|row| &row.2))?;
+        let axis = self.y_axis(y, rows.iter().map(|row| row.2).collect())?;
         let row = |(label, style, at)| Row {
             label,
             style,
@@ -147,7 +108,7 @@ impl<'a> Drawing<'a> {
         };
         let chart = RowChart { axis, rows: rows.into_iter().map(row).collect(), rule };
         let line = if rule.is_some() { ", and the line is the baseline's" } else { "" };
-        Ok(self.figure(&y.heading(), chart, &format!("Bars are 95% intervals{line}.")))
+        Ok(self.figure(chart, &format!("Bars are 95% intervals{line}.")))
     }
 
     /// The lines, and the references. A line with no place on the x axis has one point, at NaN.
@@ -182,37 +143,20 @@ impl<'a> Drawing<'a> {
             series.push(Series { label: Some(label.clone()), style: *style, link, points });
         }
         faint.retain(|series| !series.points.is_empty());
-        Ok(faint
-            .into_iter()
-            .chain(series)
-            .chain(references::series(self.comparison, self.spec)?)
-            .collect())
+        series.extend(references::series(self.comparison, self.spec)?);
+        Ok(faint.into_iter().chain(series).collect())
     }
 
-    fn curves(
-        &self,
-        y: &Quantity,
-        x: Axis,
-        along: &str,
-        mut series: Vec<Series>,
-    ) -> Result<Figure> {
+    fn curves(&self, y: &Quantity, x: Axis, mut series: Vec<Series>) -> Result<Figure> {
         self.check_log("x_scale", self.spec.x_scale, points(&series).map(|point| point.x))?;
-        let mut remark = series[0]
-            .label
-            .is_none()
-            .then_some("Lines join the best variants, and faint points are the others.");
+        let mut remark = if series[0].label.is_none() { FAINT_POINTS } else { "" };
         for level in series.iter_mut().filter(|series| series.points[0].x.is_nan()) {
             let ends = [0.0, 1.0].map(|share| Point { x: x.value_at(share), ..level.points[0] });
             (level.link, level.points) = (Link::Band, ends.into());
-            remark = Some("A level line is an agent with no place on this axis.");
+            remark = " A level line is an agent with no place on this axis.";
         }
-        let staggered = matches!(self.spec.x, X::Param(_));
-        let chart = LineChart { x, y: self.y_axis(y, points(&series))?, series, staggered };
-        Ok(self.line_figure(
-            &format!("{} against {along}", y.heading()),
-            chart,
-            remark.unwrap_or(""),
-        ))
+        let y = self.y_axis(y, points(&series).collect())?;
+        Ok(self.line_figure(LineChart { x, y, series }, remark))
     }
 
     fn heat_map(&self, y: &Quantity, params: [&Param; 2]) -> Figure {
@@ -223,38 +167,29 @@ impl<'a> Drawing<'a> {
             (*column, *row, mean.y, y.spell(mean))
         };
         let bare = Vec::from_iter(means.iter().map(|&mean| Point { interval: None, ..mean }));
-        let values = y.axis(y.scale(2.0 * WIDE_RANGE, bare.iter()), bare.iter());
+        let values = y.axis(y.scale(2.0 * WIDE_RANGE, &bare), &bare);
         // Small cells have no room for their own intervals.
         let widths = means.iter().filter_map(|&at| at.interval.map(|ends| (ends.1 - ends.0, at)));
         let widest = widths.max_by(|a, b| a.0.total_cmp(&b.0));
         let key = widest.map(|it| format!("The widest 95% interval is that of {}.", y.spell(it.1)));
         let (cells, [x, rows]) =
             (groups.iter().zip(&means).map(cell).collect(), params.map(Param::categories));
-        self.figure(&y.heading(), HeatMap { x, y: rows, values, cells }, &key.unwrap_or_default())
+        self.figure(HeatMap { x, y: rows, values, cells }, &key.unwrap_or_default())
     }
 
-    fn y_axis<'p>(
-        &self,
-        y: &Quantity,
-        points: impl Iterator<Item = &'p Point> + Clone,
-    ) -> Result<Axis> {
-        self.check_log("y_scale", self.spec.y_scale, points.clone().map(|point| point.y))?;
-        let axis = y.axis(self.spec.y_scale.unwrap_or(y.scale(WIDE_RANGE, points.clone())), points);
+    fn y_axis(&self, y: &Quantity, points: Vec<Point>) -> Result<Axis> {
+        self.check_log("y_scale", self.spec.y_scale, points.iter().map(|point| point.y))?;
+        let axis = y.axis(self.spec.y_scale.unwrap_or(y.scale(WIDE_RANGE, &points)), &points);
         Ok(axis.labelled(&self.spec.y_label))
     }
 
-    fn line_figure(&self, title: &str, chart: LineChart, remark: &str) -> Figure {
+    fn line_figure(&self, chart: LineChart, remark: &str) -> Figure {
+        let key = chart.key() + remark;
         let (x, y) = (chart.x.labelled(&self.spec.x_label), chart.y.labelled(&self.spec.y_label));
-        let key = match chart.series.iter().filter(|series| series.link == Link::Band).count() {
-            _ if points(&chart.series).all(|point| point.interval.is_none()) => "",
-            0 => "Bars are 95% intervals.",
-            bands if bands == chart.series.len() => "Bands are 95% intervals.",
-            _ => "Bars and bands are 95% intervals.",
-        };
-        self.figure(title, LineChart { x, y, ..chart }, format!("{key} {remark}").trim())
+        self.figure(LineChart { x, y, ..chart }, &key)
     }
 
-    fn figure(&self, title: &str, chart: impl Chart + 'static, key: &str) -> Figure {
+    fn figure(&self, chart: impl Chart + 'static, key: &str) -> Figure {
         let FigureSpec { name, caption, remarks, paper, .. } = self.spec;
         let games = human::span(self.agents().map(Summary::games), "game");
         let unit = self.agents().map(|agent| agent.unit).find(|&unit| unit != Unit::Game);
@@ -267,7 +202,8 @@ impl<'a> Drawing<'a> {
         let is_partial = self.agents().any(|summary| summary.agent.partial);
         let warning = if is_partial { " The run is partial." } else { "" };
         let caption = caption.clone().unwrap_or(usual.join(" ")) + warning;
-        Figure::new(name, self.spec.title.as_deref().unwrap_or(title), chart, &caption, *paper)
+        let title = self.spec.title();
+        Figure { name: name.clone(), title, caption, paper: *paper, chart: Box::new(chart) }
     }
 
     fn agents(&self) -> impl Iterator<Item = &'a Summary> {
@@ -290,7 +226,7 @@ impl<'a> Drawing<'a> {
 /// Takes from `variants`, which come cheapest first, all but the best at each budget. Where no
 /// budget is swept, it leaves each that beats all cheaper ones. Joining them all would zigzag.
 fn take_outdone<'a>(variants: &mut Vec<&'a Summary>, y: &Quantity) -> Vec<&'a Summary> {
-    let mut best = std::collections::HashMap::new();
+    let mut best = HashMap::new();
     let budget =
         |it: &'a Summary| Vec::from_iter(it.agent.params.iter().filter(|at| is_budget(&at.0)));
     let mut is_outdone = |agent: &'a Summary| {

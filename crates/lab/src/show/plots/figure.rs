@@ -15,24 +15,13 @@ pub(crate) struct Figure {
     pub(crate) name: String,
     /// Plain text, which is also drawn in the picture. It may be empty.
     pub(crate) title: String,
-    caption: String,
+    pub(super) caption: String,
     /// Without paper, it is as large as its content needs, and its PDF is one column wide.
-    paper: Option<Paper>,
-    chart: Box<dyn Chart>,
+    pub(super) paper: Option<Paper>,
+    pub(super) chart: Box<dyn Chart>,
 }
 
 impl Figure {
-    pub(super) fn new(
-        name: &str,
-        title: &str,
-        chart: impl Chart + 'static,
-        caption: &str,
-        paper: Option<Paper>,
-    ) -> Self {
-        let (name, title, caption) = (name.into(), title.into(), caption.into());
-        Self { name, title, caption, paper, chart: Box::new(chart) }
-    }
-
     /// Those that are `asked` for, or else SVG and PNG, and also PDF if it has a size in print.
     pub(crate) fn formats(&self, asked: &[ImageFormat]) -> impl Iterator<Item = ImageFormat> {
         ImageFormat::ALL.into_iter().filter(move |format| match asked {

@@ -41,7 +41,7 @@ impl FigureSpec {
     pub(crate) fn of_plan(plan: &Plan) -> Result<Vec<Self>> {
         let specs = Self::read_all(plan.figures.as_ref())?;
         for spec in &specs {
-            picks::choose(spec, &plan.variants)?;
+            picks::choose(spec, &plan.variants, |it| (&it.name, &it.table, &it.swept))?;
             let Y::Quantity(y) = &spec.y else { continue };
             let problem = match y.column {
                 "success" if plan.goal.is_none() => "success needs a `goal`",

@@ -34,12 +34,12 @@ pub(crate) fn learning_curve(curves: &[LearningCurve], pool: bool) -> Result<Fig
             Scale::Linear,
             points(&series).map(|at| at.x).chain([0.0]),
         ),
-        y: Quantity::mean(Metric::Score).axis(Scale::Linear, points(&series)),
+        y: Quantity::mean(Metric::Score).axis(Scale::Linear, &Vec::from_iter(points(&series))),
         series,
-        staggered: false,
     };
     let caption = format!("The band is the 95% interval. Each point is the mean of {count}.");
-    Ok(Figure::new("learning-curve", "Learning curve", chart, &caption, None))
+    let (name, title) = ("learning-curve".into(), "Learning curve".into());
+    Ok(Figure { name, title, caption, paper: None, chart: Box::new(chart) })
 }
 
 fn thinned(LearningCurve { blocks, .. }: &LearningCurve) -> impl Iterator<Item = (f64, Moments)> {

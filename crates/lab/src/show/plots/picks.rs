@@ -7,34 +7,18 @@ use search::suggest;
 use super::draw::Style;
 use super::quantity::COSTS;
 use super::spec::{FigureSpec, X, Y};
-use crate::analysis::comparison::Summary;
 use crate::base::error::Result;
 use crate::base::grouping::grouped;
 use crate::base::matching::is_budget;
 use crate::base::text::human::magnitude;
 use crate::base::text::{escape, human};
-use crate::experiment::config::Variant;
 
 const MAX_LINES: usize = 24;
 const MAX_ROWS: usize = 60;
 
-/// An agent that a figure may choose. A plan's variants are held to the same rules as a file's.
-pub(super) trait Member {
-    /// Its name, its table, and the path and the value of each swept parameter.
-    fn facts(&self) -> (&str, &str, &[(String, String)]);
-}
-
-impl Member for Summary {
-    fn facts(&self) -> (&str, &str, &[(String, String)]) {
-        (&self.agent.name, &self.agent.table, &self.agent.params)
-    }
-}
-
-impl Member for Variant {
-    fn facts(&self) -> (&str, &str, &[(String, String)]) {
-        (&self.name, &self.table, &self.swept)
-    }
-}
+/// An agent's name, its table, and the path and the value of each swept parameter. They hold a
+/// plan's variants to the same rules as a file's agents.
+type Facts<M> = fn(&M) -> (&str, &str, &[(String, String)]);
 
 /// The agents of one entry in the legend, or of one row.
 #[derive(Clone)]
@@ -44,9 +28,13 @@ pub(super) struct Line<A> {
     pub(super) agents: Vec<A>,
 }
 
-pub(super) fn choose<'a, M: Member>(spec: &FigureSpec, all: &'a [M]) -> Result<Vec<Line<&'a M>>> {
-    let entries = entries(spec, all)?;
-    let swept = entries.iter().flat_map(|entry| &entry.1.agents).flat_map(|it| it.facts().2);
+pub(super) fn choose<'a, M>(
+    spec: &FigureSpec,
+    all: &'a [M],
+    facts: Facts<M>,
+) -> Result<Vec<Line<&'a M>>> {
+    let entries = entries(spec, all, facts)?;
+    let swept = entries.iter().flat_map(|entry| &entry.1.agents).flat_map(|it| facts(it).2);
     let swept = BTreeSet::from_iter(swept.map(|(path, _)| path.as_str()));
     let x = if let X::Param(path) = &spec.x { Some(("x", path)) } else { None };
     let mut paths = x.into_iter().chain(spec.conditions.iter().map(|(path, _)| ("where", path)));
@@ -65,14 +53,14 @@ pub(super) fn choose<'a, M: Member>(spec: &FigureSpec, all: &'a [M]) -> Result<V
 
     let mut lines = Vec::new();
     for (name, mut entry) in entries {
-        entry.agents.retain(|agent| meets_conditions(spec, agent.facts().2));
+        entry.agents.retain(|agent| meets_conditions(spec, facts(agent).2));
         if entry.agents.is_empty() {
             let message = format!("no variant of {} has these values", escape::quoted(name));
             return Err(spec.refuse("where", message));
         }
         let color = spec.colors.iter().find(|color| color.0 == name);
         entry.style.color = color.map_or(entry.style.color, |color| color.1);
-        lines.extend(split(spec, entry));
+        lines.extend(split(spec, entry, facts));
     }
     let has_rows = matches!((&spec.x, &spec.y), (X::None, Y::Quantity(_) | Y::Distribution));
     let (most, noun) = if has_rows { (MAX_ROWS, "row") } else { (MAX_LINES, "line") };
@@ -86,14 +74,17 @@ pub(super) fn choose<'a, M: Member>(spec: &FigureSpec, all: &'a [M]) -> Result<V
 }
 
 /// Each table or variant of `agents`, by name. A table has a hue, and its variants shades of that.
-fn entries<'a, M: Member>(spec: &FigureSpec, all: &'a [M]) -> Result<Vec<(&'a str, Line<&'a M>)>> {
+fn entries<'a, M>(
+    spec: &FigureSpec,
+    all: &'a [M],
+    facts: Facts<M>,
+) -> Result<Vec<(&'a str, Line<&'a M>)>> {
     let (mut tables, mut known) = (Vec::new(), HashMap::new());
-    for (index, (name, agents)) in grouped(all, |it| it.facts().1).into_iter().enumerate() {
+    for (index, (name, agents)) in grouped(all, |it| facts(it).1).into_iter().enumerate() {
         let style = Style::nth(index);
         for (place, &agent) in agents.iter().enumerate() {
             let style = style.shade(place, agents.len());
-            known
-                .insert(agent.facts().0, Line { label: String::new(), style, agents: vec![agent] });
+            known.insert(facts(agent).0, Line { label: String::new(), style, agents: vec![agent] });
         }
         tables.push((name, Line { label: name.into(), style, agents }));
     }
@@ -123,14 +114,14 @@ fn meets_conditions(spec: &FigureSpec, params: &[(String, String)]) -> bool {
 }
 
 /// Variants share a line if they differ only along the x axis. Labels say what else they differ in.
-fn split<'a, M: Member>(spec: &FigureSpec, entry: Line<&'a M>) -> Vec<Line<&'a M>> {
+fn split<'a, M>(spec: &FigureSpec, entry: Line<&'a M>, facts: Facts<M>) -> Vec<Line<&'a M>> {
     let is_along_x = |path: &str| match &spec.x {
         X::Param(x) => path == x,
         X::Cost(_) => is_budget(path),
         X::None | X::Grid(_) => false,
     };
     let groups = grouped(entry.agents, |agent| {
-        let (name, _, params) = agent.facts();
+        let (name, _, params) = facts(agent);
         let settings = params.iter().filter(|(path, _)| !spec.joins_variants && !is_along_x(path));
         (Vec::from_iter(settings), matches!(spec.x, X::None).then_some(name))
     });
@@ -141,7 +132,7 @@ fn split<'a, M: Member>(spec: &FigureSpec, entry: Line<&'a M>) -> Vec<Line<&'a M
         let own = settings.iter().filter(|&setting| uses[setting] < count);
         let own = String::from_iter(own.map(|(path, value)| format!(", {path} = {value}")));
         // A file without `param.` columns has a variant's settings only in its name.
-        let (name, table, params) = agents[0].facts();
+        let (name, table, params) = facts(agents[0]);
         let rest = name.strip_prefix(table).filter(|_| params.is_empty() && count > 1);
         let label = format!("{}{}", entry.label, rest.unwrap_or(&own));
         Line { label, style: entry.style.shade(index, count), agents }

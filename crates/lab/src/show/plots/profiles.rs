@@ -9,6 +9,8 @@ use crate::base::text::human;
 /// Each has one agent, whose games give what the chart shows.
 type Lines<'a> = [Line<&'a Summary>];
 
+pub(super) const KEY: &str = "Each histogram is scaled to its own peak. Below it are the median, \
+    the quartiles, and the 5th and 95th percentiles.";
 /// Survival is counted at up to 240 tile sums, and at fewer where that would visit more games.
 const SURVIVAL_VISITS: u64 = 20_000_000;
 
@@ -55,7 +57,7 @@ pub(super) fn tiles(mut tiles: Vec<u64>, lines: &Lines) -> LineChart {
         points
     });
     let x = Axis::categories("Tile", tiles.iter().map(u64::to_string));
-    LineChart { x, y: all_shares("Games that reach the tile"), series, staggered: true }
+    LineChart { x, y: all_shares("Games that reach the tile"), series }
 }
 
 /// The share of games that are not yet lost when the tiles add up to each sum.
@@ -87,7 +89,7 @@ pub(super) fn survival(lines: &Lines, scale: Option<Scale>) -> LineChart {
         points[..unbroken].iter_mut().for_each(|point| point.interval = None);
         points
     });
-    LineChart { x, y: all_shares("Games not yet lost"), series, staggered: false }
+    LineChart { x, y: all_shares("Games not yet lost"), series }
 }
 
 pub(super) fn latency(lines: &Lines) -> LineChart {
@@ -102,7 +104,6 @@ pub(super) fn latency(lines: &Lines) -> LineChart {
         x: Axis::categories("Percentile of moves", PERCENTILES.map(|(name, _)| name.into())),
         y: Axis::new("Time per move", Scale::Log, points(&series).map(|at| at.y)).in_time(),
         series,
-        staggered: false,
     }
 }
 

@@ -127,22 +127,18 @@ impl Quantity {
     }
 
     /// Logarithmic for scores and regrets that span at least `ratio`.
-    pub(super) fn scale<'p>(&self, ratio: f64, points: impl Iterator<Item = &'p Point>) -> Scale {
-        if self.unit.is_none() {
-            Scale::Linear
-        } else {
-            Scale::log_from(ratio, points.map(|at| at.y))
-        }
+    pub(super) fn scale(&self, ratio: f64, points: &[Point]) -> Scale {
+        self.unit.map_or(Scale::Linear, |_| Scale::log_from(ratio, points.iter().map(|at| at.y)))
     }
 
     /// An axis that holds `points` and their intervals.
-    pub(super) fn axis<'p>(&self, scale: Scale, points: impl Iterator<Item = &'p Point>) -> Axis {
+    pub(super) fn axis(&self, scale: Scale, points: &[Point]) -> Axis {
         let extent = |point: &Point| {
             let (low, high) = point.interval.unwrap_or((point.y, point.y));
             // On a log axis, an interval that reaches toward 0 would squeeze everything else.
             [if scale == Scale::Log { low.max(point.y / 4.0) } else { low }, high]
         };
-        let values = points.flat_map(extent);
+        let values = points.iter().flat_map(extent);
         match self.unit {
             None => {
                 Axis::new(&self.heading(), scale, values.map(|it| it.clamp(0.0, 1.0))).in_percent()

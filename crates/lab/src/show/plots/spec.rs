@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::draw::{Color, Paper, Scale};
 use super::quantity::{Cost, Quantity};
+use crate::analysis::comparison::Summary;
 use crate::base::error::Error;
 use crate::experiment::config::Node;
 
@@ -62,6 +63,42 @@ impl FigureSpec {
     /// A standard plot leaves out the agents that it cannot show, where a user's figure is refused.
     pub(super) fn is_standard(&self) -> bool {
         self.table.is_none()
+    }
+
+    pub(super) fn title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| match (&self.y, &self.x) {
+            (Y::Quantity(y), X::Cost(cost)) => format!("{} against {}", y.heading(), cost.phrase),
+            (Y::Quantity(y), X::Param(path)) => format!("{} against {path}", y.heading()),
+            (Y::Quantity(y), _) => y.heading(),
+            (Y::Distribution, _) => "Distribution of scores".into(),
+            (Y::Tiles, _) => "Tiles reached".into(),
+            (Y::Survival, _) => "Survival against tile sum".into(),
+            (Y::Latency, _) => "Time per move by percentile".into(),
+        })
+    }
+
+    /// The column or file that the agent would need for the `y`, if it lacks that.
+    pub(super) fn lacks(&self, agent: &Summary) -> Option<&'static str> {
+        match &self.y {
+            Y::Quantity(y) => y.of(agent).is_none().then_some(y.column),
+            Y::Distribution => None,
+            Y::Tiles => agent.reached(2).is_none().then_some("max_tile"),
+            Y::Survival => agent.final_tile_sums.is_none().then_some("final_board"),
+            Y::Latency => agent.latency_ns(0.0).is_none().then_some("latency.csv"),
+        }
+    }
+
+    pub(super) fn has_place(&self, agent: &Summary) -> bool {
+        let has_y = match (&self.y, self.y_scale) {
+            (Y::Quantity(y), Some(Scale::Log)) => y.of(agent).is_some_and(|point| point.y > 0.0),
+            _ => self.lacks(agent).is_none(),
+        };
+        match &self.x {
+            X::None => has_y,
+            X::Cost(cost) => has_y && cost.of(agent).is_some(),
+            X::Param(path) => has_y && agent.agent.param(path).is_some(),
+            X::Grid(paths) => has_y && paths.iter().all(|path| agent.agent.param(path).is_some()),
+        }
     }
 
     /// An error at the place of `key`, or of the whole table if it lacks that key.

@@ -1,7 +1,5 @@
 //! The standard plots, as descriptions of figures.
 
-use std::collections::HashSet;
-
 use super::draw::Scale;
 use super::drawing::draw;
 use super::figure::Figure;
@@ -46,14 +44,10 @@ pub(crate) fn with_standard(
     watch: &Watch,
 ) -> Vec<Figure> {
     let own = specs.iter().filter_map(|spec| draw(comparison, spec).inspect_err(warn(watch)).ok());
-    let (taken, mut names) = (
-        HashSet::<_>::from_iter(specs.iter().map(|it| it.name.to_lowercase())),
-        FileNames::default(),
-    );
-    let standard = all(comparison)
-        .into_iter()
-        .map(|spec| FigureSpec { name: names.claim(&spec.name), ..spec });
-    let free = standard.filter(|spec| !taken.contains(&spec.name.to_lowercase()));
+    let mut names = FileNames::default();
+    let named = |spec: FigureSpec| FigureSpec { name: names.claim(&spec.name), ..spec };
+    let is_taken = |name: &str| specs.iter().any(|own| own.name.eq_ignore_ascii_case(name));
+    let free = all(comparison).into_iter().map(named).filter(|spec| !is_taken(&spec.name));
     own.chain(free.filter_map(|spec| draw(comparison, &spec).ok()).take(most)).collect()
 }
 
@@ -126,11 +120,10 @@ fn against(
 ) -> Option<FigureSpec> {
     let tables = grouped(comparison.ranked(metric), |each| each.agent.table.as_str());
     let choice = format!("Shows the best {MAX_TABLES} of {} tables.", tables.len());
-    let references = (metric == Metric::Score && cost.name == "time")
-        .then_some(&comparison.references[..])
-        .unwrap_or_default();
+    let takes_references = metric == Metric::Score && cost.name == "time";
+    let mut references = comparison.references.iter().filter(|_| takes_references);
     let spent = comparison.agents.iter().filter_map(|agent| cost.of(agent));
-    let spent = spent.chain(references.iter().map(|row| row.time_ns));
+    let spent = spent.chain(references.clone().map(|row| row.time_ns));
     (Scale::log_from(ONE_BUDGET, spent) == Scale::Log).then(|| FigureSpec {
         name: format!("{}-vs-{name}", metric.name()),
         x: X::Cost(cost),
@@ -138,7 +131,7 @@ fn against(
         y_scale: (metric == Metric::Regret).then_some(Scale::Log),
         agents: unlabelled(tables.iter().take(MAX_TABLES).map(|table| table.0)),
         joins_variants: true,
-        references: references.first().map(|_| Vec::new()),
+        references: references.next().map(|_| Vec::new()),
         remarks: Vec::from_iter((tables.len() > MAX_TABLES).then_some(choice)),
         ..FigureSpec::default()
     })
@@ -167,7 +160,8 @@ fn sweeps(table: &str, variants: &[&Summary], metric: Metric) -> Vec<FigureSpec>
     };
     let [plotted, paired] = MAX_PARAMS.map(|most| &params[..params.len().min(most)]);
     let curves = plotted.iter().map(|param| {
-        let has_lines = params.len() == 2 && variants.len() <= MAX_SHADES * param.values.len();
+        let fits = |it: &Param| it.path == param.path || it.values.len() <= MAX_SHADES;
+        let has_lines = params.len() == 2 && params.iter().all(fits);
         spec("sweep", &[param.path], X::Param(param.path.into()), !has_lines)
     });
     let pairs = (0..paired.len())

@@ -1,13 +1,17 @@
 //! Where the games came from, and how to play them again.
 
 use minijinja::{Value, context};
-use serde_json::{Map, Value as Json};
+use serde_json::{Value as Json, json};
 
 use super::html::{self, Room};
 use crate::analysis::Options;
 use crate::analysis::reading::Input;
-use crate::base::text::{escape, human};
+use crate::base::text::escape;
 use crate::experiment::folder::Manifest;
+
+/// The keys of a manifest that the page shows in another way, or that say nothing of its games.
+const NO_FACTS: [&str; 7] =
+    ["agents", "command", "config", "description", "directory", "files", "overrides"];
 
 /// An input, and the manifest of the run that wrote it.
 pub(super) struct Provenance<'a> {
@@ -49,66 +53,32 @@ fn flags(options: &Options) -> Vec<String> {
 }
 
 fn run(manifest: &Manifest, mut room: Room) -> Value {
-    let entry = |(term, text): (String, String)| context!(term, text);
-    let agents = manifest.agents.iter().map(|agent| {
-        let settings = [vec![agent.kind.clone()], assignments(&agent.parameters)];
-        entry((agent.name.clone(), settings.concat().join(", ")))
-    });
+    let entry = |term: &str, value: &Json| context!(term, text => spelled(value));
+    let agents = manifest.agents.iter().map(|it| entry(&it.name, &json!([it.kind, it.parameters])));
+    let keys = json!(manifest);
+    let mut facts = Vec::from_iter(keys.as_object().into_iter().flatten());
+    facts.retain(|(key, value)| !NO_FACTS.contains(&key.as_str()) && !spelled(value).is_empty());
     context! {
         command => listing(&manifest.command, &mut room),
-        facts => room.take(facts(manifest).into_iter().map(entry)),
+        facts => room.take(facts.iter().map(|(key, value)| entry(key, value))),
         warnings => Value::from_iter(manifest.warnings()),
         config => listing(&manifest.config, &mut room),
         agents => room.take(agents),
     }
 }
 
-fn facts(manifest: &Manifest) -> Vec<(String, String)> {
-    let Manifest { name, games, seed, size, shard, book, goal, stop, largest_tile, .. } = manifest;
-    let games = human::counted(*games, "game");
-    let games = if stop.is_some() { format!("up to {games}") } else { games };
-    let shard = shard.map_or(String::new(), |shard| format!(", shard {shard}"));
-    let state = if manifest.complete { "complete" } else { "partial" };
-    let mut facts = vec![
-        ("Experiment".into(), format!("{name}{shard} ({state})")),
-        ("Games".into(), format!("{games} for each agent on {size}, with seed {seed}")),
-    ];
-    let mut add = |term: &str, fact: Option<String>| facts.extend(fact.map(|it| (term.into(), it)));
-    add(
-        "Book",
-        book.as_ref().map(|book| {
-            format!("{}, with hash {}", human::counted(book.positions, "start position"), book.hash)
-        }),
-    );
-    add("Goal", goal.map(|goal| goal.to_string()));
-    add(
-        "Stop",
-        stop.as_ref().map(|stop| {
-            let margin = human::number(stop.margin * 100.0);
-            format!(
-                "once a difference from {} is decided, or known to within {margin}%",
-                stop.baseline
-            )
-        }),
-    );
-    add("Largest tile", (*largest_tile > 32768).then(|| largest_tile.to_string()));
-    for environment in manifest.environments() {
-        let threads = human::counted(environment.threads as u64, "thread");
-        facts.push(("Program".into(), environment.build()));
-        facts.push(("Machine".into(), format!("{}, {threads}", environment.processor())));
-    }
-    for (name, recipe) in &manifest.networks {
-        facts.push((format!("Network {name}"), assignments(recipe).join(", ")));
-    }
-    facts
-}
-
-fn assignments(values: &Map<String, Json>) -> Vec<String> {
-    let assignment = |(path, value): (&String, &Json)| match value {
-        Json::String(word) => format!("{path}={word}"),
-        other => format!("{path}={other}"),
+fn spelled(value: &Json) -> String {
+    let assignment = |(key, value): (&String, &Json)| match value {
+        Json::Object(_) => format!("{key}=({})", spelled(value)),
+        _ => format!("{key}={}", spelled(value)),
     };
-    values.iter().map(assignment).collect()
+    match value {
+        Json::Null => String::new(),
+        Json::String(word) => word.clone(),
+        Json::Array(items) => Vec::from_iter(items.iter().map(spelled)).join("; "),
+        Json::Object(keys) => Vec::from_iter(keys.iter().map(assignment)).join(", "),
+        other => other.to_string(),
+    }
 }
 
 /// `None` if it has no room.

@@ -19,7 +19,8 @@ const LARGEST_EXPONENT: u8 = 16;
 
 /// The best agents come first, so it is the weakest that are left out for want of room.
 pub(super) fn section(comparison: &Comparison, sources: &[Provenance], mut room: Room) -> Value {
-    let recordings = Vec::from_iter(sources.iter().map(open));
+    let runs = sources.iter().map(|it| it.manifest.as_ref().and(it.input.folder.as_deref()));
+    let recordings = Vec::from_iter(runs.map(|folder| folder.map(Recordings::open)));
     let (mut shown, mut failures) = (Vec::new(), Vec::new());
     let (mut unrecorded, mut rest) = (0, 0);
     for summary in comparison.ranked(comparison.metric) {
@@ -46,10 +47,6 @@ pub(super) fn section(comparison: &Comparison, sources: &[Provenance], mut room:
 /// The fill and the ink of each tile from 2 up, as in a terminal.
 pub(super) fn tile_colours() -> Value {
     (1..=LARGEST_EXPONENT).map(|tile| Value::from_iter(TileColours::of(tile).hex())).collect()
-}
-
-fn open(source: &Provenance) -> Option<Result<Recordings>> {
-    source.input.folder.as_deref().filter(|_| source.manifest.is_some()).map(Recordings::open)
 }
 
 fn replay(recordings: &Recordings, agent: &str, row: GameRow) -> Result<Json> {

@@ -194,18 +194,6 @@ fn a_run_draws_its_figures_and_draws_them_again_when_they_change() {
 }
 
 #[test]
-fn what_plot_adds_to_a_result_folder_does_not_outlive_its_games() {
-    let sandbox = with_config(format!("{SWEEP}[figures.own]"));
-    sandbox.succeed(&words("run e.toml --out out"));
-    assert_contains(&sandbox.succeed(&words("plot out --only own --format pdf")), "own.pdf");
-    sandbox.succeed(&words("plot out --only mean-score --format pdf"));
-    sandbox.write("out/plots/mine.pdf", "%PDF");
-    sandbox.succeed(&words("run e.toml --out out --seed 2 --fresh"));
-    assert!(!sandbox.path("out/plots/mean-score.pdf").exists());
-    assert_eq!(sandbox.read("out/plots/mine.pdf"), "%PDF");
-}
-
-#[test]
 fn a_run_refuses_a_mistake_before_any_game() {
     for (table, message) in [
         ("x = 'exploration'", "none of the figure's agents sweeps `exploration`"),

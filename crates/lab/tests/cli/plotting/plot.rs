@@ -241,15 +241,15 @@ fn a_file_of_another_kind_stops_the_command_before_it_writes_anything() {
     let sandbox = Sandbox::new();
     sandbox.write("g.csv", "agent,score\na,1\n");
     let plot = ["plot", "g.csv", "--format", "svg,png,pdf", "--out", "out"];
-    let own =
-        [("svg", &b"<svg>mine</svg>"[..]), ("png", b"\x89PNG photo"), ("pdf", b"%PDF-1.7\n%")];
-    for (extension, own) in own {
-        let file = format!("out/score-distribution.{extension}");
+    for (name, own) in [
+        ("mean-score.svg", &b"<svg>mine</svg>"[..]),
+        ("mean-score.png", b"\x89PNG photo"),
+        ("mean-score.pdf", b"%PDF-1.7\n%"),
+        ("report.html", b"<!doctype html>\n<title>My own report</title>"),
+    ] {
+        let file = format!("out/{name}");
         sandbox.write(&file, own);
-        assert_contains(
-            &sandbox.refuse(&plot),
-            &format!("score-distribution.{extension}: it exists"),
-        );
+        assert_contains(&sandbox.refuse(&plot), &format!("{name}: it exists"));
         assert_eq!(fs::read(sandbox.path(&file)).unwrap(), own);
         assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
         fs::remove_file(sandbox.path(&file)).unwrap();

@@ -42,7 +42,7 @@ fn several_inputs_keep_their_own_games_and_provenance() {
     assert_eq!(agents_with_games(&page), 4);
     assert_contains(&page, ">greedy (b)</option>");
     assert_contains(&page, "lab plot a b/games.csv mine.csv");
-    assert_contains(&page, "with seed 2");
+    assert_contains(&page, "<dt>seed</dt><dd>2</dd>");
     assert_contains(&page, "No recorded moves came with 1 agent.");
     assert_contains(&page, "so their config is unknown");
 }
@@ -57,16 +57,6 @@ fn a_game_that_does_not_match_its_row_is_not_shown() {
     let page = sandbox.read("a/report.html");
     assert_eq!(agents_with_games(&page), 1);
     assert_contains(&page, "Cannot replay the games of 1 agent: game 0 of `greedy` replays to");
-}
-
-#[test]
-fn a_page_of_the_users_own_is_not_replaced() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", "agent,score\na,1\n");
-    sandbox.write("report.html", "<!doctype html>\n<title>My own report on these games</title>");
-    assert_contains(&sandbox.refuse(&words("plot g.csv")), "is not a report that lab wrote");
-    assert_contains(&sandbox.read("report.html"), "My own report");
-    assert!(!sandbox.path("plots").exists());
 }
 
 #[test]

@@ -38,6 +38,8 @@ pub(crate) struct Axis {
     pub(super) ticks: Vec<(f64, String)>,
     /// How many rows their labels may take.
     pub(super) label_rows: usize,
+    /// Whether values lie only at the ticks.
+    pub(super) is_discrete: bool,
 }
 
 impl Axis {
@@ -66,20 +68,27 @@ impl Axis {
         };
         let ends = (low - padding, high + padding);
         let label = if scale == Scale::Log { format!("{label} (log scale)") } else { label.into() };
-        Self { label, scale, ends, ticks: Vec::new(), label_rows: 1 }
+        Self { label, scale, ends, ticks: Vec::new(), label_rows: 1, is_discrete: false }
     }
 
     /// Holds the given ticks, and shows no others.
     pub(crate) fn with_ticks(label: &str, scale: Scale, ticks: Vec<(f64, String)>) -> Self {
         let axis = Self::without_ticks(label, scale, ticks.iter().map(|tick| tick.0));
-        Self { ticks, ..axis }
+        Self { ticks, is_discrete: true, ..axis }
     }
 
     /// Names at 0, 1, 2 and so on, each in the middle of an equal share of the axis.
     pub(crate) fn categories(label: &str, names: impl IntoIterator<Item = String>) -> Self {
         let ticks: Vec<_> = (0..).map(f64::from).zip(names).collect();
         let ends = (-0.5, ticks.len() as f64 - 0.5);
-        Self { label: label.into(), scale: Scale::Linear, ends, ticks, label_rows: 3 }
+        Self {
+            label: label.into(),
+            scale: Scale::Linear,
+            ends,
+            ticks,
+            label_rows: 3,
+            is_discrete: true,
+        }
     }
 
     pub(crate) fn labelled(self, label: &Option<String>) -> Self {

@@ -48,16 +48,14 @@ pub(crate) struct Series {
     pub(crate) points: Vec<Point>,
 }
 
-pub(crate) fn points(series: &[Series]) -> impl Iterator<Item = &Point> + Clone {
-    series.iter().flat_map(|series| &series.points)
+pub(crate) fn points(series: &[Series]) -> impl Iterator<Item = Point> {
+    series.iter().flat_map(|series| series.points.iter().copied())
 }
 
 pub(crate) struct LineChart {
     pub(crate) x: Axis,
     pub(crate) y: Axis,
     pub(crate) series: Vec<Series>,
-    /// Moves series with the same x values a little apart, so that their error bars show.
-    pub(crate) staggered: bool,
 }
 
 impl Chart for LineChart {
@@ -75,10 +73,11 @@ impl Chart for LineChart {
         let opacity = (0.75 / banded.clone().count() as f64).min(0.25);
         banded.for_each(|series| page.band(&self.bars(frame, series), series.style.color, opacity));
         let count = self.series.len() as f64;
-        let step = if self.staggered { (frame.width / 30.0 / count).min(4.0) } else { 0.0 };
+        // Series that share their x values move a little apart, so that their error bars show.
+        let step = if self.x.is_discrete { (frame.width / 30.0 / count).min(4.0) } else { 0.0 };
         for (index, series) in self.series.iter().enumerate() {
-            let is_shifted = series.link != Link::Band;
-            let shift = if is_shifted { (index as f64 - (count - 1.0) / 2.0) * step } else { 0.0 };
+            let shift = (index as f64 - (count - 1.0) / 2.0) * step;
+            let shift = if series.link == Link::Band { 0.0 } else { shift };
             self.draw_series(page, Frame { left: frame.left + shift, ..frame }, series);
         }
         match page.edge.filter(|_| !is_beside) {
@@ -94,6 +93,20 @@ impl Chart for LineChart {
 }
 
 impl LineChart {
+    /// The sentences that say how to read it.
+    pub(crate) fn key(&self) -> String {
+        let has = |is: fn(&Series) -> bool| self.series.iter().any(is);
+        let intervals = match (has(|it| it.link != Link::Band), has(|it| it.link == Link::Band)) {
+            _ if points(&self.series).all(|point| point.interval.is_none()) => {
+                return String::new();
+            }
+            (true, true) => "Bars and bands",
+            (true, false) => "Bars",
+            (false, _) => "Bands",
+        };
+        format!("{intervals} are 95% intervals.")
+    }
+
     fn frame(&self, page: &Page, legend_width: f64) -> Frame {
         let tick_width = width_of(self.x.tick_labels());
         let Some(edge) = page.edge else {
