@@ -86,6 +86,7 @@ def plot(
     out: PathLike | None = None,
     formats: str | Sequence[str] = (),
     figures: Config | None = None,
+    only: str | Sequence[str] = (),
     pool: bool = False,
     columns: Mapping[str, str] | None = None,
 ) -> Plots:
@@ -93,7 +94,7 @@ def plot(
     results = inputs[0] if len(inputs) == 1 and not pool and not columns else None
     if not isinstance(results, Results):
         results = compare(*inputs, pool=pool, columns=columns)
-    return results.plot(out, formats=formats, figures=figures)
+    return results.plot(out, formats=formats, figures=figures, only=only)
 
 
 def _paths(given: object) -> list[Path]:

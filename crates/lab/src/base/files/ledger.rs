@@ -181,11 +181,12 @@ pub(crate) struct Growing {
 impl Growing {
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.hash.update(bytes);
-        append_line(&self.path, Some(self.hash.digest()))
-            .and_then(|()| {
-                File::options().append(true).create(true).open(&self.path)?.write_all(bytes)
-            })
-            .map_err(Error::writing(&self.path))
+        let append = || match File::options().append(true).open(&self.path) {
+            // Rows without their header would be worse than no file.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+            file => append_line(&self.path, Some(self.hash.digest())).and(file)?.write_all(bytes),
+        };
+        append().map_err(Error::writing(&self.path))
     }
 }
 

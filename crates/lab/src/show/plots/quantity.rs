@@ -20,7 +20,7 @@ pub(super) struct Cost {
 }
 
 pub(super) static COSTS: [Cost; 3] = [
-    Cost { name: "time", phrase: "time per move", spent: |it| it.ns_per_move },
+    Cost { name: "time", phrase: "mean time per move", spent: |it| it.ns_per_move },
     Cost {
         name: "simulations",
         phrase: "simulations per move",
