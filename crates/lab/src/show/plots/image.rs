@@ -65,7 +65,7 @@ pub(super) fn png(svg: &str) -> Outcome<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, size.width(), size.height());
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
+    encoder.set_compression(png::Compression::Default);
     encoder.set_filter(png::FilterType::Up);
     encoder.add_text_chunk(PNG_MARK[0].into(), PNG_MARK[1].into())?;
     encoder.write_header()?.write_image_data(pixels.data())?;
