@@ -25,9 +25,9 @@ impl Network {
     }
 
     /// The patterns, the reward and the tile from which boards are downgraded.
-    fn recipe(&self) -> (String, String, Option<u32>) {
+    fn recipe(&self) -> (Option<&str>, Option<&str>, Option<u32>) {
         let recipe = self.0.recipe();
-        (recipe.patterns.to_string(), recipe.reward.to_string(), recipe.downgrade)
+        (recipe.get("patterns"), recipe.get("reward"), recipe.meaning().downgrade)
     }
 
     /// The places of the weights of each afterstate in turn.

@@ -13,6 +13,7 @@ mod running;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod training;
 
 pub use self::config::{Config, Plan};
 pub use self::files::{read_boards, read_network, write_network};
@@ -30,6 +31,7 @@ pub(crate) use self::preparing::BookOptions;
 pub(crate) use self::replay::Replay;
 pub(crate) use self::running::TuneOptions;
 pub(crate) use self::timeline::Timeline;
+pub(crate) use self::training::{TrainOptions, Trained, Trainee};
 pub(crate) use crate::experiment::advisor::Question;
 pub(crate) use crate::experiment::boards::read_boards as read_boards_under;
 pub(crate) use crate::experiment::config::{BookRecipe, Moment};

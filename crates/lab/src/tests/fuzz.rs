@@ -252,7 +252,8 @@ fn draw(figure: &Figure) {
 
 #[test]
 fn weights() {
-    let mut trainer = Trainer::new(Recipe::new("0 5".parse().unwrap(), 2), u64::MAX).unwrap();
+    let recipe = Recipe::new([("patterns", "0 5"), ("episodes", "2")]).unwrap();
+    let mut trainer = Trainer::new(recipe, u64::MAX).unwrap();
     trainer.train_block(1, &Default::default()).unwrap();
     let sound = trainer.into_network();
     let mut file = Vec::new();

@@ -43,7 +43,8 @@ const SETTINGS: &[&str] = &[
 /// hashes the moves, values, visits and work. It is the same on every machine and backend.
 pub fn signature(backend: Backend) -> Result<u64, AgentError> {
     let (registry, small) = (Registry::default(), "3x2".parse()?);
-    let mut trainer = Trainer::new(Recipe::for_moves("0123 0145".parse()?, 20_000), u64::MAX)?;
+    let recipe = Recipe::new([("patterns", "0123 0145"), ("moves", "20000")])?;
+    let mut trainer = Trainer::new(recipe, u64::MAX)?;
     while !trainer.train_block(1, &Default::default())?.is_empty() {}
     let mut setup = Setup::default();
     setup.backend = backend;

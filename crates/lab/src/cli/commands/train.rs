@@ -1,25 +1,17 @@
 //! `lab train`: an n-tuple network from flags, or those of an experiment's recipes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use search::endgame::TableSet;
-use search::learning::{Method, Network, Patterns, Recipe, Reward};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgMatches, Command};
+use search::learning::{Recipe, Setting, SettingKind};
 
-use crate::base::error::{Error, Result};
-use crate::cli::arguments::{table_set, thread_count};
+use crate::base::error::Result;
+use crate::cli::arguments::thread_count;
 use crate::cli::console::print_line;
 use crate::cli::signals;
-use crate::experiment::config::{NetworkRecipe, Source, find_recipe};
-use crate::experiment::resources::networks;
-use crate::experiment::resources::training::{
-    Output, Schedule, curve_file, describe, train_to_file,
-};
-use crate::library::Lab;
-
-const DEFAULT_MOVES: u64 = 150_000_000;
-/// What a command that named no budget trained in version 0.1. Such a training is carried on.
-const FORMER_DEFAULT_EPISODES: u64 = 100_000;
+use crate::library::{Lab, TrainOptions, Trained, Trainee};
 
 /// Train an n-tuple network by temporal differences
 #[derive(clap::Args)]
@@ -31,13 +23,17 @@ const FORMER_DEFAULT_EPISODES: u64 = 100_000;
 After an interruption or a kill, the same command goes on from the last checkpoint.")]
 pub(crate) struct Args {
     /// An experiment whose recipes to train, into the cache that its runs use
-    #[arg(value_name = "NAME|FILE", conflicts_with = "RecipeFlags")]
+    #[arg(value_name = "NAME|FILE")]
     experiment: Option<String>,
     /// Train only this recipe of the experiment
-    #[arg(long, value_name = "NAME", requires = "experiment", conflicts_with = "RecipeFlags")]
+    #[arg(long, value_name = "NAME", requires = "experiment", conflicts_with = "threads")]
     network: Option<String>,
     #[command(flatten)]
     recipe: RecipeFlags,
+    /// More threads are faster, but only one gives the same weights each time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    #[arg(conflicts_with = "experiment")]
+    threads: usize,
     /// The weights file to write. The learning curve goes beside it
     #[arg(long, value_name = "FILE", required_unless_present = "experiment")]
     out: Option<PathBuf>,
@@ -49,128 +45,73 @@ pub(crate) struct Args {
     fresh: bool,
 }
 
-#[derive(clap::Args)]
-struct RecipeFlags {
-    /// `small`, `4x6`, `8x6`, or your own as hex cell numbers, such as '0123 4567'
-    #[arg(long, default_value = "4x6")]
-    patterns: Patterns,
-    /// Learn from this many moves, restarts included, by the recommended recipe [default: 150000000]
-    #[arg(long, value_name = "N", conflicts_with = "episodes")]
-    moves: Option<u64>,
-    /// Learn from this many games instead, by the plain recipe
-    #[arg(long, value_name = "N")]
-    episodes: Option<u64>,
-    /// `tc` for temporal coherence, or `td` for temporal differences at a fixed rate
-    #[arg(long, default_value = "tc")]
-    method: Method,
-    /// The learning rate [default: 1; plain: 2; with `td`: 0.1]
-    #[arg(long, allow_negative_numbers = true)]
-    rate: Option<f64>,
-    /// The last share of the budget, over which the rate falls to zero [default: 0.2; plain: 0]
-    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
-    cooling: Option<f64>,
-    /// How much of a target comes from the next target, from 0 to 1 [default: 0.5; with `td`: 0]
-    #[arg(long, allow_negative_numbers = true)]
-    lambda: Option<f64>,
-    /// What a move earns: a `constant`, or its `score` [default: constant; plain: score]
-    #[arg(long)]
-    reward: Option<Reward>,
-    /// From this tile up, show the network boards with their large tiles halved; 0 is never
-    /// [default: 4096; plain: 0]
-    #[arg(long, value_name = "TILE")]
-    downgrade: Option<u32>,
-    /// How often to take a game up again, from the middle of the stretch just played
-    /// [default: 2; plain: 0]
-    #[arg(long, value_name = "N")]
-    restarts: Option<u32>,
-    /// Whether a target takes the next value after its update [default: true; plain: false]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
-    corrected: Option<bool>,
-    /// Whether the lines and squares within the patterns learn too [default: true; plain: false]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
-    redundant: Option<bool>,
-    /// Let these exact tables play where they apply, so that the network learns to lead into them
-    #[arg(long, value_name = "SET", value_parser = table_set())]
-    endgame: Option<TableSet>,
-    /// Seeds the spawns of the training games
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-    /// More threads are faster, but only one gives the same weights each time
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
-    threads: usize,
-}
-
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let source = args.experiment.as_deref().map(Source::find).transpose()?;
-    let input = source.as_ref().and_then(|source| source.file.as_deref());
-    let output = args.out.as_deref().map(|path| Output { path, fresh: args.fresh, input });
-    let recipes = match &source {
-        Some(source) => recipes_of(source, args.network.as_deref())?,
-        None => {
-            let kept = output.as_ref().and_then(Output::kept_recipe);
-            vec![(String::new(), args.recipe.checked(kept)?)]
-        }
+    let Args { experiment, network, recipe, threads, out, checkpoint_every, fresh } = args;
+    let trainee = match experiment {
+        Some(experiment) => Trainee::Configured { experiment, only: network },
+        None => Trainee::Typed { settings: recipe.0, threads },
     };
-    if output.is_some() && recipes.len() > 1 {
-        return Err(Error::input("--out takes one network").with_help("choose it with --network"));
-    }
-    let schedule = Schedule { every: args.checkpoint_every, on_signal: true };
-    let watch = lab.watch;
-    signals::cancel(&watch)?;
-    recipes.iter().try_for_each(|(name, recipe)| match &output {
-        Some(output) => report(&train_to_file(recipe, output, schedule, &watch)?, output.path),
-        None => {
-            let network = networks::cached(name, recipe, schedule, &watch)?;
-            report(&network, &networks::cache_file(recipe)?)
-        }
-    })
+    signals::cancel(&lab.watch)?;
+    lab.train(trainee, &TrainOptions { out, fresh, checkpoint_every }, report)
 }
 
-impl RecipeFlags {
-    /// `kept` is the recipe of what is at `--out` already.
-    fn checked(self, kept: Option<Recipe>) -> Result<NetworkRecipe> {
-        let is_former_default =
-            |kept: Recipe| kept.moves.is_none() && kept.episodes == FORMER_DEFAULT_EPISODES;
-        let mut recipe = match (self.moves, self.episodes) {
-            (_, Some(episodes)) => Recipe::new(self.patterns, episodes),
-            (None, None) if kept.is_some_and(is_former_default) => {
-                Recipe::new(self.patterns, FORMER_DEFAULT_EPISODES)
-            }
-            (moves, None) => Recipe::for_moves(self.patterns, moves.unwrap_or(DEFAULT_MOVES)),
-        };
-        (recipe.method, recipe.seed, recipe.endgame) = (self.method, self.seed, self.endgame);
-        (recipe.rate, recipe.lambda) = (self.rate, self.lambda);
-        recipe.cooling = self.cooling.unwrap_or(recipe.cooling);
-        recipe.reward = self.reward.unwrap_or(recipe.reward);
-        recipe.downgrade = self.downgrade.or(recipe.downgrade).filter(|&tile| tile != 0);
-        recipe.restarts = self.restarts.unwrap_or(recipe.restarts);
-        recipe.corrected = self.corrected.unwrap_or(recipe.corrected);
-        recipe.redundant = self.redundant.unwrap_or(recipe.redundant);
-        recipe.check().map_err(Error::input)?;
-        Ok(NetworkRecipe::new(recipe, self.threads))
-    }
-}
-
-fn recipes_of(source: &Source, only: Option<&str>) -> Result<Vec<(String, NetworkRecipe)>> {
-    let recipes = source.recipes()?;
-    match only {
-        Some(name) => Ok(vec![(name.to_owned(), find_recipe(&recipes, name)?.clone())]),
-        None if recipes.is_empty() => {
-            let place = source.file.as_deref().unwrap_or(source.name.as_ref()).display();
-            Err(Error::input("there is no `[networks.NAME]` recipe to train").at(place))
-        }
-        None => Ok(recipes.into_iter().collect()),
-    }
-}
-
-fn report(network: &Network, path: &Path) -> Result<()> {
+fn report(Trained { network, weights, curve }: Trained) -> Result<()> {
     let lines = [
-        format!("Weights  {}", path.display()),
-        format!("Curve    {}", curve_file(path).display()),
-        format!("Recipe   {}", describe(network.recipe())),
+        format!("Weights  {}", weights.display()),
+        format!("Curve    {}", curve.display()),
+        format!("Recipe   {}", network.recipe()),
         format!("Hash     {}", network.hash()),
     ];
     print_line(lines.join("\n"))
+}
+
+/// The settings that were given. There is a flag for each setting of a recipe.
+struct RecipeFlags(Vec<(&'static str, String)>);
+
+impl clap::Args for RecipeFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Recipe::default().settings().iter().map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for RecipeFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |it: &Setting| Some((it.name, matches.get_one::<String>(it.name)?.clone()));
+        Ok(Self(Recipe::default().settings().iter().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+fn flag(setting: &Setting) -> Arg {
+    let flag = Arg::new(setting.name).long(setting.name).help(help(setting));
+    let flag = flag.conflicts_with_all(["experiment", "network"]);
+    match &setting.kind {
+        SettingKind::Flag => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
+        SettingKind::Whole => flag.value_name("N"),
+        SettingKind::Number => flag.value_name("X").allow_negative_numbers(true),
+        SettingKind::Text(names) if names.is_empty() => flag.value_name("TEXT"),
+        SettingKind::Text(names) => {
+            flag.value_name("NAME").value_parser(PossibleValuesParser::new(names))
+        }
+    }
+}
+
+/// With its default, and the other defaults that it has beside certain flags.
+fn help(Setting { name, help, text, .. }: &Setting) -> String {
+    let Some(usual) = text else { return help.to_string() };
+    let others = [("--episodes", ("episodes", "1")), ("td", ("method", "td"))];
+    let others = others.into_iter().filter_map(|(flag, given)| {
+        let recipe = Recipe::new([given]).ok().filter(|_| given.0 != *name)?;
+        recipe.get(name).filter(|other| other != usual).map(|it| format!("; with {flag}: {it}"))
+    });
+    format!("{help} [default: {usual}{}]", String::from_iter(others))
 }
 
 fn parse_time(text: &str) -> Result<Duration, &'static str> {

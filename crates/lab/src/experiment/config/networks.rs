@@ -2,19 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use search::learning::Recipe;
+use search::learning::{LearnError, Recipe, SettingKind};
 use search::{Need, NetworkSource, suggest};
 use serde_json::{Map, Value as Json};
 
-use super::Variant;
 use super::document::{Item, Node};
+use super::variant::Variant;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+
+const THREADS: &str = "threads";
 
 pub(crate) type Recipes = BTreeMap<String, NetworkRecipe>;
 
 /// One of those tables.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct NetworkRecipe {
     pub(crate) recipe: Recipe,
     /// Part of the recipe, because only one thread gives the same weights each time.
@@ -30,21 +32,22 @@ impl NetworkRecipe {
 
     /// What a manifest records of it.
     pub(crate) fn facts(&self) -> Map<String, Json> {
-        let typed = |name, text: String| match name {
-            "patterns" | "method" | "reward" | "endgame" => text.into(),
-            "rate" | "cooling" | "lambda" => text.parse::<f64>().ok().into(),
-            _ => text.parse().unwrap_or_default(),
+        let typed = |(name, text): (&str, &str)| {
+            let value = match kind_of(&self.recipe, name) {
+                Some(SettingKind::Number) => text.parse::<f64>().ok().into(),
+                Some(SettingKind::Flag | SettingKind::Whole) => text.parse().unwrap_or_default(),
+                _ => text.into(),
+            };
+            (name.to_owned(), value)
         };
-        let settings = self.recipe.settings().into_iter();
-        let facts = settings.map(|(name, text)| (name.to_owned(), typed(name, text)));
-        facts.chain([("threads".to_owned(), self.threads.into())]).collect()
+        self.recipe.stored().map(typed).chain([(THREADS.into(), self.threads.into())]).collect()
     }
 
     /// The recipe with these [`facts`](Self::facts), or `None` if they describe none.
     pub(crate) fn from_facts(facts: &Map<String, Json>) -> Option<Self> {
         let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let recipe = Recipe::from_settings(|name| facts.get(name).map(text)).ok()?;
-        let threads = usize::try_from(facts.get("threads")?.as_u64()?).ok()?;
+        let recipe = Recipe::from_stored(|name| facts.get(name).map(text)).ok()?;
+        let threads = usize::try_from(facts.get(THREADS)?.as_u64()?).ok()?;
         (1..=limits::THREADS).contains(&threads).then(|| Self::new(recipe, threads))
     }
 
@@ -52,16 +55,12 @@ impl NetworkRecipe {
     /// did so before. A key that was `once_given` and has been taken out is a change.
     pub(crate) fn resumed(&self, recorded: &Self, once_given: &BTreeSet<String>) -> Self {
         let is_chosen = |name: &str| self.given.iter().chain(once_given).any(|key| key == name);
-        let mut resumed = recorded.clone();
-        for (name, text) in self.recipe.all_settings() {
-            if is_chosen(name) {
-                resumed.recipe.set(name, &text).expect("it was checked when the config was read");
-            }
-        }
-        if is_chosen("threads") {
-            resumed.threads = self.threads;
-        }
-        resumed
+        let owner = |name| if is_chosen(name) { self } else { recorded };
+        let names = self.recipe.settings().iter().map(|setting| setting.name);
+        let recipe = Recipe::new(names.filter_map(|it| Some((it, owner(it).recipe.get(it)?))));
+        // Where the two do not go together, the config's own is refused as a change.
+        let recipe = recipe.unwrap_or_else(|_| self.recipe.clone());
+        Self { recipe, threads: owner(THREADS).threads, ..self.clone() }
     }
 }
 
@@ -95,36 +94,41 @@ pub(super) fn check_named(variant: &Variant, agent: &Node, recipes: &Recipes) ->
 }
 
 fn read_recipe(name: &str, table: &Node) -> Result<NetworkRecipe> {
-    let title = format!("networks.{name}");
-    table.allow_only(&title, &[Recipe::SETTINGS, &["threads"]].concat())?;
-    let patterns = || table.required(&title, "patterns")?.parsed("patterns");
-    // The budget chooses the defaults. Its true size is set below, with the other keys.
-    let mut recipe = match (table.get("moves"), table.get("episodes")) {
-        (Some(_), None) => Recipe::for_moves(patterns()?, 1),
-        (None, Some(_)) => Recipe::new(patterns()?, 1),
-        (Some(moves), Some(_)) => {
-            return Err(moves.place.refuse("`moves` and `episodes` are both budgets: give one"));
-        }
-        (None, None) => {
-            return Err(table.place.refuse(format!("`{title}` needs `episodes` or `moves`")));
-        }
-    };
-    let (mut threads, mut given) = (1, Vec::new());
+    let (title, defaults) = (format!("networks.{name}"), Recipe::default());
+    let keys = defaults.settings().iter().map(|setting| setting.name).chain([THREADS]);
+    table.allow_only(&title, &Vec::from_iter(keys))?;
+    if table.get("moves").or(table.get("episodes")).is_none() {
+        return Err(table.place.refuse(format!("`{title}` needs `episodes` or `moves`")));
+    }
+    table.required(&title, "patterns")?;
+    let (mut threads, mut texts) = (1, Vec::new());
     for (key, value) in table.table(name)? {
-        given.push(key.clone());
-        let text = match key.as_str() {
-            "threads" => {
+        let text = match kind_of(&defaults, key) {
+            Some(SettingKind::Flag) => value.flag(key)?.to_string(),
+            Some(SettingKind::Whole) => value.integer(key, 0..=u64::MAX)?.to_string(),
+            Some(SettingKind::Number) => value.number(key)?.to_string(),
+            Some(SettingKind::Text(_)) => value.text(key)?.to_owned(),
+            None => {
                 threads = value.integer(key, 1..=limits::THREADS as u64)? as usize;
                 continue;
             }
-            "patterns" | "method" | "reward" | "endgame" => value.text(key)?.to_owned(),
-            "rate" | "cooling" | "lambda" => value.number(key)?.to_string(),
-            "corrected" | "redundant" => value.flag(key)?.to_string(),
-            _ => value.integer(key, 0..=u64::MAX)?.to_string(),
         };
-        recipe.set(key, &text).map_err(|cause| value.place.refuse(cause))?;
+        texts.push((key.as_str(), text));
     }
-    Ok(NetworkRecipe { recipe, threads, given })
+    let recipe = Recipe::new(texts.iter().map(|(key, text)| (*key, text.as_str())));
+    let recipe = recipe.map_err(|cause| match &cause {
+        LearnError::Setting { name, .. } => table.get(name).unwrap_or(table).place.refuse(cause),
+        _ => table.place.refuse(cause),
+    })?;
+    Ok(NetworkRecipe {
+        recipe,
+        threads,
+        given: table.leaves().into_iter().map(|it| it.0).collect(),
+    })
+}
+
+fn kind_of<'a>(recipe: &'a Recipe, name: &str) -> Option<&'a SettingKind> {
+    recipe.settings().iter().find(|setting| setting.name == name).map(|setting| &setting.kind)
 }
 
 #[cfg(test)]

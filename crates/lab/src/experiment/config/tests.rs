@@ -72,7 +72,7 @@ fn set_replaces_any_value_and_stops_its_sweep() {
     let plan = plan(&text, &settings).unwrap();
     assert_eq!((plan.games, plan.seed, &*plan.description), (5, u64::MAX, "a=b, c"));
     assert_eq!(plan.variants[0].spec.to_string(), "mcts:exploration=0.3,budget.time=1ms");
-    assert_eq!(plan.networks["big"].recipe.episodes, 10);
+    assert_eq!(plan.networks["big"].recipe.get("episodes"), Some("10"));
 
     for (setting, cause) in [
         ("games", "write PATH=VALUE"),

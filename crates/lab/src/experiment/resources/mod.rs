@@ -6,7 +6,6 @@ pub(crate) mod cache;
 mod memory;
 pub(crate) mod networks;
 pub(crate) mod solutions;
-pub(crate) mod training;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +21,7 @@ pub(crate) use memory::{available_memory, check_memory};
 use crate::base::error::{Error, Result};
 use crate::base::watch::Watch;
 use crate::experiment::config::{Recipes, find_recipe};
-use training::Schedule;
+use networks::Schedule;
 
 /// Everything that decides how agents' needs are met.
 pub(crate) struct Resources<'a> {

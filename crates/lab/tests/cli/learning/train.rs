@@ -3,7 +3,7 @@
 use std::fs;
 
 use rustix::process::Signal;
-use search::learning::{Recipe, Trainer};
+use search::learning::Trainer;
 
 use crate::background::{Background, wait_until};
 use crate::support::{Sandbox, assert_contains};
@@ -183,23 +183,6 @@ fn flags_and_a_config_give_the_same_network() {
 }
 
 #[test]
-fn a_command_with_no_budget_carries_on_a_checkpoint_of_100000_episodes() {
-    let sandbox = Sandbox::new();
-    let trainer = Trainer::new(Recipe::new("01".parse().unwrap(), 100_000), u64::MAX).unwrap();
-    let mut checkpoint = Vec::new();
-    trainer.write_checkpoint(&mut checkpoint).unwrap();
-    sandbox.write(CHECKPOINT, checkpoint);
-    for (more, moves) in [("--seed=1", None), ("--fresh", Some(150_000_000))] {
-        let _ = fs::remove_file(sandbox.path("net.curve.csv"));
-        let mut lab = Background::lab(&sandbox, &["train", "--patterns=01", "--out=net", more]);
-        wait_until("the curve grows", || curve(&sandbox).len() > 1);
-        lab.stop(Signal::TERM);
-        let recipe = Recipe::read(fs::File::open(sandbox.path(CHECKPOINT)).unwrap()).unwrap();
-        assert_eq!(recipe.moves, moves);
-    }
-}
-
-#[test]
 fn bad_recipes_and_paths_are_refused_before_training() {
     let sandbox = Sandbox::new();
     sandbox.write("file", "");
@@ -207,18 +190,20 @@ fn bad_recipes_and_paths_are_refused_before_training() {
         (["--out=file/net", "--patterns=01"], "cannot write file/net"),
         (["--out=.", "--patterns=01"], "not a file"),
         (["--out=net", "--patterns=smal"], "did you mean `small`?"),
-        (["--out=net", "--rate=-1"], "`rate` must be above 0"),
+        (["--out=net", "--rate=0"], "`rate` must be above 0"),
         (["--out=net", "--episodes=0"], "`episodes` must be"),
         (["--out=net", "--moves=0"], "`moves` must be"),
-        (["--out=net", "--lambda=nan"], "`lambda` must be from 0 to 1"),
-        (["--out=net", "--cooling=20"], "`cooling` must be from 0 to 1"),
+        (["--out=net", "--lambda=nan"], "`lambda` must be a number from 0 to 1"),
+        (["--out=net", "--cooling=20"], "`cooling` must be a number from 0 to 1"),
         (["--out=net", "--downgrade=12"], "`downgrade` must be a tile"),
-        (["--out=net", "--restarts=101"], "`restarts` must be from 0 to 100"),
-        (["--out=net", "--reward=scor"], "did you mean `score`?"),
-        (["--moves=9", "--episodes=9"], "cannot be used with"),
+        (["--out=net", "--restarts=101"], "`restarts` must be a whole number from 0 to 100"),
+        (["--out=net", "--reward=scor"], "a similar value exists: 'score'"),
+        (["--out=net", "--corrected=yes"], "`corrected` must be true or false"),
+        (["e.toml", "--moves=9"], "cannot be used with"),
     ] {
         assert_contains(&sandbox.refuse(&[&["train"][..], &args].concat()), message);
     }
+    assert_contains(&sandbox.refuse(&train("9", &["--moves=9"])), "both budgets");
     assert_eq!(files(&sandbox, ""), ["file"]);
 }
 

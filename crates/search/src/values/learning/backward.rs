@@ -5,14 +5,16 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::lookups::{Indices, Lookups, Upcoming, sum};
 use super::memory::{Shared, load, store};
-use super::{Patterns, Recipe, steering};
+use super::patterns::Patterns;
+use super::recipe::Recipe;
+use super::steering;
 
 /// Afterstates whose lookups are found together: few enough to stay in the nearest cache.
 const CHUNK: usize = 64;
 
 /// The tables that all threads update.
 #[derive(Clone, Copy)]
-pub(super) struct Tables<'a> {
+pub(super) struct SharedWeights<'a> {
     pub(super) patterns: &'a Patterns,
     pub(super) weights: &'a [Shared],
     /// For each weight, the sum of its errors and of their sizes. Empty for plain TD.
@@ -27,7 +29,7 @@ pub(super) struct Pace {
     pub(super) straying_loss: f32,
 }
 
-impl Tables<'_> {
+impl SharedWeights<'_> {
     /// Moves each value toward its λ-return. `rewards` are those on the way into `afters`, and
     /// both run from the end of the game to its start.
     #[inline(always)]
@@ -41,7 +43,7 @@ impl Tables<'_> {
         lookups: &mut Lookups,
     ) {
         let patterns = self.patterns;
-        let lambda = recipe.effective_lambda() as f32;
+        let lambda = recipe.lambda as f32;
         let mut target = 0.0;
         for (afters, rewards) in afters.chunks(CHUNK).zip(rewards.chunks(CHUNK)) {
             lookups.find(simd, patterns, afters);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::Trainer;
+use super::recipe::Length;
 
 const EPISODES: u64 = 1000;
 /// Under a budget in moves, a block also ends after this many for each thread: a few seconds.
@@ -20,23 +20,21 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// The block that comes next for this trainer.
-    pub(super) fn after(trainer: &Trainer, threads: usize, cancel: &'a AtomicBool) -> Self {
-        let Trainer { recipe, episodes, moves, .. } = trainer;
-        let (episodes_end, moves_end) = match recipe.moves {
-            Some(budget) => {
-                (episodes + EPISODES, budget.min(moves + MOVES_PER_THREAD * threads as u64))
+    /// The block that follows so many episodes and moves.
+    pub(super) fn after(
+        [episodes, moves]: [u64; 2],
+        length: Length,
+        threads: usize,
+        cancel: &'a AtomicBool,
+    ) -> Self {
+        let (episodes_end, moves_end, budget) = match length {
+            Length::Moves(budget) => {
+                (episodes + EPISODES, budget.min(moves + MOVES_PER_THREAD * threads as u64), budget)
             }
-            None => (recipe.episodes.min(episodes + EPISODES), u64::MAX),
+            Length::Episodes(budget) => (budget.min(episodes + EPISODES), u64::MAX, u64::MAX),
         };
-        Self {
-            next_episode: (*episodes).into(),
-            episodes_end,
-            moves: (*moves).into(),
-            moves_end,
-            budget: recipe.moves.unwrap_or(u64::MAX),
-            cancel,
-        }
+        let (next_episode, moves) = (episodes.into(), moves.into());
+        Self { next_episode, episodes_end, moves, moves_end, budget, cancel }
     }
 
     /// The number of an episode to play, unless the block is complete or cancelled.

@@ -5,11 +5,13 @@ use std::hint::select_unpredictable;
 use engine::{Afterstate, Board, Game, Move, Rng, Size, agent_rng};
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::backward::{Pace, Tables};
+use super::backward::{Pace, SharedWeights};
 use super::block::Block;
+use super::error::LearnError;
 use super::lookups::{Lookups, Upcoming, sum};
 use super::memory::load;
-use super::{LearnError, Recipe, steering};
+use super::recipe::Recipe;
+use super::steering;
 use crate::values::endgame;
 
 /// Keeps training games apart from those of an experiment with the same seed.
@@ -23,7 +25,7 @@ const LEARNED_TABLE_MOVES: u32 = 6;
 
 pub(super) struct Learner<'a> {
     pub(super) recipe: &'a Recipe,
-    pub(super) tables: Tables<'a>,
+    pub(super) shared: SharedWeights<'a>,
     pub(super) endgames: Option<&'a endgame::Tables>,
     pub(super) block: &'a Block<'a>,
 }
@@ -32,7 +34,7 @@ pub(super) struct Learner<'a> {
 struct Episode {
     number: u64,
     spawns: Rng,
-    restarts: u32,
+    restarts: u64,
     score: u64,
     board: Board,
     /// The board as the network sees it.
@@ -194,10 +196,10 @@ impl Learner<'_> {
         choices: &Choices,
         mut upcoming: Upcoming,
     ) -> Result<Option<usize>, LearnError> {
-        let weights = self.tables.weights;
+        let weights = self.shared.weights;
         let (mut highest, mut best) = (f32::NEG_INFINITY, 0);
         for number in 0..choices.count {
-            let indices = choices.lookups.of(number, self.tables.patterns);
+            let indices = choices.lookups.of(number, self.shared.patterns);
             let value = sum(simd, indices, |at| load(&weights[at]), || _ = upcoming.step(weights));
             let worth = self.reward(choices.points[number]) + value;
             if !worth.is_finite() {
@@ -221,7 +223,7 @@ impl Learner<'_> {
             count += usize::from(after.bits() != view.bits());
         }
         choices.count = count;
-        choices.lookups.find(simd, self.tables.patterns, &choices.afters[..count]);
+        choices.lookups.find(simd, self.shared.patterns, &choices.afters[..count]);
     }
 
     #[inline(always)]
@@ -235,7 +237,7 @@ impl Learner<'_> {
         rewards.reverse();
         simd.vectorize(
             #[inline(always)]
-            || self.tables.learn(simd, self.recipe, pace, afters, rewards, &mut choices.lookups),
+            || self.shared.learn(simd, self.recipe, pace, afters, rewards, &mut choices.lookups),
         );
         self.block.count_moves(afters.len() as u64);
     }

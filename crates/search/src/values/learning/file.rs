@@ -13,78 +13,25 @@ use safetensors::{Dtype, tensor::Metadata};
 use serde_json::json;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::memory::{Table, check_fits};
-use super::{LearnError, Network, Recipe, Reward, Trainer};
+use super::error::LearnError;
+use super::memory::{Floats, check_fits};
+use super::recipe::{Recipe, Reward};
 
-const NETWORK: &str = "2048-ntuple";
-const CHECKPOINT: &str = "2048-ntuple-checkpoint";
+pub(super) const NETWORK: &str = "2048-ntuple";
+pub(super) const CHECKPOINT: &str = "2048-ntuple-checkpoint";
 const LATEST_VERSION: u32 = 2;
 const TENSORS: [&str; 2] = ["weights", "coherence"];
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tables are stored as they lie in memory");
 
-impl Network {
-    /// Writes the network as safetensors.
-    pub fn write(&self, output: impl Write) -> io::Result<()> {
-        let mut facts = Vec::new();
-        if self.recipe.moves.is_some() {
-            facts.push(("episodes_done", self.recipe.episodes.to_string()));
-        }
-        if self.is_edited {
-            facts.push(("edited", true.to_string()));
-        }
-        write(output, NETWORK, &self.recipe, &facts, &[&self.weights])
-    }
-
-    /// Reads a network, unless it takes more than `max_bytes` of memory.
-    pub fn read(mut input: impl Read, max_bytes: u64) -> Result<Self, LearnError> {
-        let header = Header::read(&mut input, &[NETWORK])?;
-        let mut recipe = header.recipe()?;
-        if recipe.moves.is_some() {
-            recipe.episodes = header.field("episodes_done")?;
-        }
-        let [weights] = header.tables(input, [recipe.patterns.weight_count()], max_bytes)?;
-        let (hash, is_edited) = (header.field("checksum")?, header.text("edited").is_some());
-        Ok(Self { recipe, weights, hash, is_edited })
-    }
-}
-
-impl Trainer {
-    /// Writes all that is needed to go on.
-    pub fn write_checkpoint(&self, output: impl Write) -> io::Result<()> {
-        let progress = [("episodes_done", self.episodes), ("moves_done", self.moves)];
-        let progress = progress.map(|(name, count)| (name, count.to_string()));
-        write(output, CHECKPOINT, &self.recipe, &progress, &[&self.weights, &self.coherence])
-    }
-
-    /// Goes on from a checkpoint, unless it takes more than `max_bytes` of memory.
-    pub fn read_checkpoint(mut input: impl Read, max_bytes: u64) -> Result<Self, LearnError> {
-        let header = Header::read(&mut input, &[CHECKPOINT])?;
-        let recipe = header.recipe()?;
-        let (episodes, moves) = (header.field("episodes_done")?, header.field("moves_done")?);
-        let most_episodes = if recipe.moves.is_some() { moves } else { recipe.episodes };
-        if episodes > most_episodes || moves > u64::MAX / 2 {
-            return Err(bad("it has played more than its recipe allows"));
-        }
-        let [weights, coherence] = header.tables(input, recipe.table_lengths(), max_bytes)?;
-        Ok(Self { recipe, weights, coherence, episodes, moves, endgames: None })
-    }
-}
-
-impl Recipe {
-    /// The recipe in a file of weights or a checkpoint, from its header alone.
-    pub fn read(mut input: impl Read) -> Result<Self, LearnError> {
-        Header::read(&mut input, &[NETWORK, CHECKPOINT])?.recipe()
-    }
-}
-
 /// Covers the patterns, the reward and the downgrading too, since they say what the weights mean.
-pub(super) fn hash(recipe: &Recipe, tables: &[&Table]) -> String {
+pub(super) fn hash(recipe: &Recipe, tables: &[&Floats]) -> String {
     let mut hash = Xxh3::new();
     hash.update(recipe.patterns.to_string().as_bytes());
     if recipe.reward != Reward::Score || recipe.downgrade.is_some() {
-        hash.update(format!("; {} {}", recipe.reward, recipe.downgrade.unwrap_or(0)).as_bytes());
+        let [reward, downgrade] = ["reward", "downgrade"].map(|it| recipe.get(it).unwrap_or(""));
+        hash.update(format!("; {reward} {downgrade}").as_bytes());
     }
     if recipe.meaning().keeps_gap {
         hash.update(b"; keeping a gap");
@@ -93,16 +40,16 @@ pub(super) fn hash(recipe: &Recipe, tables: &[&Table]) -> String {
     format!("{:032x}", hash.digest128())
 }
 
-fn write(
+pub(super) fn write(
     mut output: impl Write,
     format: &str,
     recipe: &Recipe,
     facts: &[(&str, String)],
-    tables: &[&Table],
+    tables: &[&Floats],
 ) -> io::Result<()> {
     let version = if recipe.is_plain() { 1 } else { LATEST_VERSION };
     let mut metadata = vec![("format", format.to_owned()), ("format_version", version.to_string())];
-    metadata.extend(recipe.settings());
+    metadata.extend(recipe.stored().map(|(name, text)| (name, text.to_owned())));
     metadata.push(("checksum", hash(recipe, tables)));
     let mut header = json!({});
     for (name, text) in metadata.iter().chain(facts) {
@@ -122,10 +69,10 @@ fn write(
     output.flush()
 }
 
-struct Header(Metadata);
+pub(super) struct Header(Metadata);
 
 impl Header {
-    fn read(input: &mut impl Read, formats: &[&str]) -> Result<Self, LearnError> {
+    pub(super) fn read(input: &mut impl Read, format: &str) -> Result<Self, LearnError> {
         let mut length = [0; 8];
         fill(input, &mut length)?;
         let length = Some(u64::from_le_bytes(length)).filter(|&length| length <= MAX_HEADER_BYTES);
@@ -134,8 +81,8 @@ impl Header {
         let metadata = serde_json::from_slice(&json);
         let header = Self(metadata.map_err(|cause| bad(format!("its header is broken: {cause}")))?);
         match header.field::<String>("format") {
-            Ok(found) if formats.contains(&found.as_str()) => {}
-            Ok(found) => return Err(bad(format!("its format is {found:?}, not {:?}", formats[0]))),
+            Ok(found) if found == format => {}
+            Ok(found) => return Err(bad(format!("its format is {found:?}, not {format:?}"))),
             Err(_) => return Err(bad("it is safetensors, but was not written by `lab train`")),
         }
         match header.field("format_version")? {
@@ -146,30 +93,26 @@ impl Header {
         }
     }
 
-    fn text(&self, name: &str) -> Option<String> {
+    pub(super) fn text(&self, name: &str) -> Option<String> {
         self.0.metadata().as_ref()?.get(name).cloned()
     }
 
-    fn field<T: FromStr>(&self, name: &str) -> Result<T, LearnError> {
+    pub(super) fn field<T: FromStr>(&self, name: &str) -> Result<T, LearnError> {
         let value = self.text(name).and_then(|text| text.parse().ok());
         value.ok_or_else(|| bad(format!("`{name}` in its metadata is missing or not valid")))
     }
 
-    fn recipe(&self) -> Result<Recipe, LearnError> {
-        let recipe = Recipe::from_settings(|name| self.text(name))
-            .map_err(|cause| bad(format!("in its metadata, {cause}")))?;
-        for (name, _) in recipe.settings() {
-            self.field::<String>(name)?;
-        }
-        Ok(recipe)
+    pub(super) fn recipe(&self) -> Result<Recipe, LearnError> {
+        let recipe = Recipe::from_stored(|name| self.text(name));
+        recipe.map_err(|cause| bad(format!("in its metadata, {cause}")))
     }
 
-    fn tables<const N: usize>(
+    pub(super) fn tables<const N: usize>(
         &self,
         mut input: impl Read,
         lengths: [u64; N],
         max_bytes: u64,
-    ) -> Result<[Table; N], LearnError> {
+    ) -> Result<[Floats; N], LearnError> {
         let mut start = 0;
         for (name, length) in TENSORS.iter().zip(lengths) {
             let place = |(from, to): (usize, usize)| (from as u64, to as u64);
@@ -184,7 +127,7 @@ impl Header {
         check_fits(start, max_bytes)?;
         let mut tables = Vec::new();
         for length in lengths {
-            let mut table = Table::zeroed(length)?;
+            let mut table = Floats::zeroed(length)?;
             fill(&mut input, table.bytes_mut())?;
             tables.push(table);
         }
@@ -207,6 +150,6 @@ fn fill(input: &mut impl Read, bytes: &mut [u8]) -> Result<(), LearnError> {
     })
 }
 
-fn bad(cause: impl std::fmt::Display) -> LearnError {
+pub(super) fn bad(cause: impl std::fmt::Display) -> LearnError {
     LearnError::File(format!("not a usable network: {cause}"))
 }

@@ -5,18 +5,18 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
-use super::LearnError;
+use super::error::LearnError;
 
 const ALIGNED: &str = "a mapping is page-aligned and holds whole numbers";
 
 /// Zeroed `f32`s, on huge pages where the system grants them.
-pub(super) struct Table {
+pub(super) struct Floats {
     mapping: MmapMut,
     /// The bytes in use.
     length: usize,
 }
 
-impl Table {
+impl Floats {
     pub(super) fn zeroed(numbers: u64) -> Result<Self, LearnError> {
         let length = usize::try_from(4 * numbers).map_err(std::io::Error::other)?;
         let mapping = MmapMut::map_anon(length)?;

@@ -3,7 +3,7 @@
 //! ```
 //! use search::learning::{Recipe, Trainer};
 //!
-//! let recipe = Recipe::for_moves("small".parse()?, 100_000);
+//! let recipe = Recipe::new([("patterns", "small"), ("moves", "100000")])?;
 //! let mut trainer = Trainer::new(recipe, 1 << 30)?;
 //! while !trainer.train_block(1, &Default::default())?.is_empty() {}
 //! assert!(trainer.moves() >= 100_000);
@@ -15,6 +15,7 @@
 mod backward;
 mod block;
 mod episodes;
+mod error;
 mod file;
 mod lookups;
 mod memory;
@@ -26,37 +27,9 @@ mod settings;
 mod steering;
 mod trainer;
 
+pub use error::LearnError;
 pub(crate) use lookups::Lookups;
 pub use network::Network;
-pub use patterns::Patterns;
-pub use recipe::{Method, Recipe, Reward};
+pub use recipe::Recipe;
+pub use settings::{Setting, SettingKind};
 pub use trainer::Trainer;
-
-/// Why a network could not be made, trained or read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum LearnError {
-    /// A setting of the recipe, or a weight given for it, is not valid.
-    #[error("{0}")]
-    Recipe(String),
-    /// The network would not fit.
-    #[error("the network needs {} MB of memory, and {} MB are allowed", needed >> 20, limit >> 20)]
-    TooLarge {
-        /// In bytes.
-        needed: u64,
-        /// In bytes.
-        limit: u64,
-    },
-    /// The file is cut, altered, foreign or of a later format.
-    #[error("{0}")]
-    File(String),
-    /// The values grew without bound.
-    #[error("training diverged: lower the rate")]
-    Diverged,
-    /// The cancel flag was set.
-    #[error("training was cancelled")]
-    Cancelled,
-    /// Reading or allocating failed.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-}

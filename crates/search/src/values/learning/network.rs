@@ -1,21 +1,57 @@
 //! A trained network.
 
+use std::io::{self, Read, Write};
+
 use engine::Afterstate;
 use fearless_simd::{Level, dispatch};
 
+use super::error::LearnError;
+use super::file::{self, Header};
 use super::lookups::{Lookups, Upcoming, sum};
-use super::memory::Table;
-use super::{LearnError, Recipe, file};
+use super::memory::Floats;
+use super::recipe::{Length, Recipe};
 
 /// An n-tuple network: an afterstate's value is the sum of one weight for each pattern and symmetry.
 pub struct Network {
-    pub(super) recipe: Recipe,
-    pub(super) weights: Table,
-    pub(super) hash: String,
-    pub(super) is_edited: bool,
+    recipe: Recipe,
+    /// The games that it learned from.
+    episodes: u64,
+    weights: Floats,
+    hash: String,
+    is_edited: bool,
 }
 
 impl Network {
+    pub(super) fn new(recipe: Recipe, episodes: u64, weights: Floats) -> Self {
+        let hash = file::hash(&recipe, &[&weights]);
+        Self { recipe, episodes, weights, hash, is_edited: false }
+    }
+
+    /// Reads a network, unless it takes more than `max_bytes` of memory.
+    pub fn read(mut input: impl Read, max_bytes: u64) -> Result<Self, LearnError> {
+        let header = Header::read(&mut input, file::NETWORK)?;
+        let recipe = header.recipe()?;
+        let episodes = match recipe.length {
+            Length::Episodes(episodes) => episodes,
+            Length::Moves(_) => header.field("episodes_done")?,
+        };
+        let [weights] = header.tables(input, [recipe.patterns.weight_count()], max_bytes)?;
+        let (hash, is_edited) = (header.field("checksum")?, header.text("edited").is_some());
+        Ok(Self { recipe, episodes, weights, hash, is_edited })
+    }
+
+    /// Writes the network as safetensors.
+    pub fn write(&self, output: impl Write) -> io::Result<()> {
+        let mut facts = Vec::new();
+        if let Length::Moves(_) = self.recipe.length {
+            facts.push(("episodes_done", self.episodes.to_string()));
+        }
+        if self.is_edited {
+            facts.push(("edited", true.to_string()));
+        }
+        file::write(output, file::NETWORK, &self.recipe, &facts, &[&self.weights])
+    }
+
     /// How it was trained. Its [`meaning`](Recipe::meaning) says how the values are to be read.
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
@@ -55,16 +91,14 @@ impl Network {
         let (wanted, given) = (self.weights().len(), weights.len());
         if given != wanted {
             let cause = format!("the network has {wanted} weights, and {given} were given");
-            return Err(LearnError::Recipe(cause));
+            return Err(LearnError::Unsuitable(cause));
         }
         if let Some(index) = weights.iter().position(|weight| !weight.is_finite()) {
             let cause = format!("weight {index} is {}, not a finite number", weights[index]);
-            return Err(LearnError::Recipe(cause));
+            return Err(LearnError::Unsuitable(cause));
         }
-        let table = Table::copy_of(weights)?;
-        let hash = file::hash(&self.recipe, &[&table]);
-        let is_edited = self.is_edited || hash != self.hash;
-        Ok(Self { recipe: self.recipe.clone(), weights: table, hash, is_edited })
+        let changed = Self::new(self.recipe.clone(), self.episodes, Floats::copy_of(weights)?);
+        Ok(Self { is_edited: self.is_edited || changed.hash != self.hash, ..changed })
     }
 
     /// Whether its weights were changed after training, so that its recipe no longer gives them.

@@ -4,7 +4,6 @@ use std::{fmt, str::FromStr};
 
 use engine::{Board, Size};
 
-use super::LearnError;
 use crate::contract::params::suggest;
 
 const MAX_PATTERNS: usize = 32;
@@ -21,15 +20,15 @@ const NAMED: [(&str, &str); 3] = [
 /// A set of cell patterns, each taken in all 8 symmetries.
 ///
 /// As text it is `small`, `4x6`, `8x6`, or patterns of hex cell numbers such as `0123 4567`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Patterns(Vec<Pattern>);
+#[derive(Clone, Debug)]
+pub(super) struct Patterns(Vec<Pattern>);
 
 /// One table, and how an afterstate's index in it is made.
 ///
 /// The cells' exponents are the hex digits of a number, with the first cell lowest. Then the upper
 /// two bits of the first half of the digits change places with the lower two bits of the last
 /// half. Small tiles change most, and this keeps their weights on few cache lines and pages.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) struct Pattern {
     /// In ascending order.
     cells: Vec<u32>,
@@ -65,10 +64,10 @@ impl Patterns {
 }
 
 impl Pattern {
-    fn parse(text: &str, offset: u64) -> Result<Self, LearnError> {
+    fn parse(text: &str, offset: u64) -> Result<Self, String> {
         let refuse = |cause: &str| {
             let start: String = text.chars().take(20).flat_map(char::escape_debug).collect();
-            LearnError::Recipe(format!("pattern `{start}` {cause}"))
+            format!("pattern `{start}` {cause}")
         };
         let cells = text.chars().map(|digit| digit.to_digit(16)).collect::<Option<Vec<_>>>();
         let mut cells = cells.ok_or_else(|| {
@@ -142,16 +141,15 @@ impl Pattern {
 }
 
 impl FromStr for Patterns {
-    type Err = LearnError;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, LearnError> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let named = NAMED.iter().find(|(name, _)| *name == text.trim());
         let text = named.map_or(text, |(_, patterns)| patterns);
         let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());
         let count = words.clone().count();
         if !(1..=MAX_PATTERNS).contains(&count) {
-            let cause = format!("a network has from 1 to {MAX_PATTERNS} patterns, not {count}");
-            return Err(LearnError::Recipe(cause));
+            return Err(format!("a network has from 1 to {MAX_PATTERNS} patterns, not {count}"));
         }
         let mut patterns = Self(Vec::new());
         for word in words {

@@ -1,117 +1,159 @@
 //! Everything that decides what training produces.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
-use super::{LearnError, Patterns};
+use super::error::LearnError;
+use super::patterns::Patterns;
+use super::settings::{Reader, Setting, Stored};
 use crate::contract::meaning::{Meaning, Unit};
-use crate::contract::params::suggest;
 use crate::values::endgame::TableSet;
 
-const MAX_EPISODES: u64 = 1_000_000_000;
-const MAX_MOVES: u64 = 1_000_000_000_000_000;
-const MAX_RATE: f64 = 8.0;
-const MAX_RESTARTS: u32 = 100;
+/// What to train. On one thread, equal recipes give equal weights.
+///
+/// The help of each setting, in [`Recipe::new`], says what its field means.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub(super) patterns: Patterns,
+    pub(super) length: Length,
+    pub(super) method: Method,
+    pub(super) rate: f64,
+    pub(super) cooling: f64,
+    pub(super) lambda: f64,
+    pub(super) reward: Reward,
+    pub(super) downgrade: Option<u32>,
+    pub(super) restarts: u64,
+    pub(super) corrected: bool,
+    pub(super) redundant: bool,
+    pub(super) endgame: Option<TableSet>,
+    pub(super) seed: u64,
+    settings: Vec<Setting>,
+}
 
-/// How a weight follows the error `δ` of an afterstate's value. Each game is learned once it is
-/// over, from its last afterstate to its first (Matsuzaki, 2017).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// `td`: `w += αδ` (Szubert and Jaśkowski, 2014). Its λ is 0 unless the recipe gives one.
+/// The budget of a training.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Length {
+    Episodes(u64),
+    /// Games under way are played out.
+    Moves(u64),
+}
+
+/// How a weight follows the error `δ` of an afterstate's value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Method {
+    /// `w += αδ` (Szubert and Jaśkowski, 2014).
     TemporalDifference,
-    /// `tc`: `w += αδ·|Σδ|/Σ|δ|`, with the sums kept for each weight, so that a weight slows down
-    /// once its errors cancel (Beal and Smith, 1999; Jaśkowski, 2018). Its λ is ½ unless the
-    /// recipe gives one. It takes three times the memory.
+    /// `w += αδ·|Σδ|/Σ|δ|`, with the sums kept for each weight, so that a weight slows down once
+    /// its errors cancel (Beal and Smith, 1999; Jaśkowski, 2018).
     TemporalCoherence,
 }
 
-const METHODS: [(&str, Method); 2] =
-    [("td", Method::TemporalDifference), ("tc", Method::TemporalCoherence)];
-
 /// What a move earns, and so what the network learns to predict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reward {
-    /// `score`: the points of its merges. A value is the score still to come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Reward {
     Score,
-    /// `constant`: the same for every move. A value grows with the number of moves still to come,
-    /// which means the same on a downgraded board as on the true one.
+    /// It means the same on a downgraded board as on the true one, which points do not.
     Constant,
 }
 
-const REWARDS: [(&str, Reward); 2] = [("score", Reward::Score), ("constant", Reward::Constant)];
-
-/// What to train. On one thread, equal recipes give equal weights.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Recipe {
-    /// The network's shape.
-    pub patterns: Patterns,
-    /// The number of games to learn from. It has no effect if `moves` is given.
-    pub episodes: u64,
-    /// The number of moves to learn from, restarts included. Games under way are played out.
-    pub moves: Option<u64>,
-    /// The update rule.
-    pub method: Method,
-    /// The learning rate, shared among the weights of one value. `None` is the method's default.
-    pub rate: Option<f64>,
-    /// The share of the budget, at its end, over which the rate falls evenly to zero.
-    pub cooling: f64,
-    /// How much of a target comes from the next target, rather than from the next value. `None`
-    /// is the method's default.
-    pub lambda: Option<f64>,
-    /// What a move earns.
-    pub reward: Reward,
-    /// From this tile up, the network sees [downgraded](engine::Board::downgraded) boards.
-    pub downgrade: Option<u32>,
-    /// How often a finished game is taken up again, from the middle of the stretch just played.
-    pub restarts: u32,
-    /// Whether a target takes the next value as it is after its own update, rather than before.
-    pub corrected: bool,
-    /// Whether the lines and squares within the patterns learn too, in tables of their own. They
-    /// are added into the patterns' tables at the end, so the network keeps its shape.
-    pub redundant: bool,
-    /// The exact tables that play wherever they apply, so that the network learns to lead into
-    /// them. The trainer must be [given](super::Trainer::use_endgames) them. With tables,
-    /// downgrading [keeps a gap](engine::Board::downgraded_keeping_gap).
-    pub endgame: Option<TableSet>,
-    /// Decides the spawns, which differ from those of an experiment with the same seed.
-    pub seed: u64,
-}
-
 impl Recipe {
-    /// The plain recipe: temporal coherence learning of the score, from whole games as they are.
-    pub fn new(patterns: Patterns, episodes: u64) -> Self {
-        Self {
+    /// The recipe with these settings, by name. The budget chooses the other defaults: `episodes`
+    /// those of the plain recipe, and `moves` those of the recommended one.
+    // Flags, config keys, help, manifests, files and cache keys all follow from these calls.
+    pub fn new<'a>(
+        given: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, LearnError> {
+        let mut read = Reader::new(Vec::from_iter(given));
+        let help = "`small`, `4x6`, `8x6`, or your own as hex cell numbers, such as '0123 4567'";
+        let patterns = read.text("patterns", "4x6", str::parse::<Patterns>, help)?;
+        let length = Length::read(&mut read)?;
+        let help = "`tc` for temporal coherence, or `td` for temporal differences at a fixed rate";
+        let methods = [("td", Method::TemporalDifference), ("tc", Method::TemporalCoherence)];
+        let method = read.choice("method", ["tc"; 2], &methods, help)?;
+        let is_td = method == Method::TemporalDifference;
+
+        read.stored = Stored::Together;
+        let help = "The last share of the budget, over which the rate falls evenly to zero";
+        let cooling = read.number("cooling", [0.2, 0.0], 0.0..=1.0, help)?;
+        let help = "How much of a target comes from the next target, and not from the next value";
+        let lambda = read.number("lambda", [if is_td { 0.0 } else { 0.5 }; 2], 0.0..=1.0, help)?;
+        let help = "What a move earns: a `constant`, or its `score`";
+        let rewards = [("score", Reward::Score), ("constant", Reward::Constant)];
+        let reward = read.choice("reward", ["constant", "score"], &rewards, help)?;
+        let help = "From this tile up, the network sees its large tiles halved; 0 is never";
+        let downgrade = read.whole("downgrade", [4096, 0], 0..=32768, help)? as u32;
+        let help = "How often a game is taken up again, from the middle of the stretch just played";
+        let restarts = read.whole("restarts", [2, 0], 0..=100, help)?;
+        let help = "Whether a target takes the next value after its update";
+        let corrected = read.flag("corrected", [true, false], help)?;
+        let help = "Whether the lines and squares within the patterns learn too";
+        let redundant = read.flag("redundant", [true, false], help)?;
+
+        read.stored = Stored::Always;
+        let help = "The learning rate, shared among the weights of one value";
+        let rate = match method {
+            Method::TemporalDifference => 0.1,
+            Method::TemporalCoherence if corrected => 1.0,
+            Method::TemporalCoherence => 2.0,
+        };
+        let rate = read.number("rate", [rate; 2], 0.0..=8.0, help)?;
+        let help = "Decides the spawns, which differ from those of an experiment with this seed";
+        let seed = read.whole("seed", [1; 2], 0..=u64::MAX, help)?;
+
+        read.stored = Stored::IfChanged;
+        let help = "The exact tables that play where they apply, for the network to lead into";
+        let sets = TableSet::ALL.iter().map(|&set| (set.name(), Some(set)));
+        let sets = Vec::from_iter([("none", None)].into_iter().chain(sets));
+        let endgame = read.choice("endgame", ["none"; 2], &sets, help)?;
+
+        let recipe = Self {
             patterns,
-            episodes,
-            moves: None,
-            method: Method::TemporalCoherence,
-            rate: None,
-            cooling: 0.0,
-            lambda: None,
-            reward: Reward::Score,
-            downgrade: None,
-            restarts: 0,
-            corrected: false,
-            redundant: false,
-            endgame: None,
-            seed: 1,
-        }
+            length,
+            method,
+            rate,
+            cooling,
+            lambda,
+            reward,
+            downgrade: Some(downgrade).filter(|&tile| tile != 0),
+            restarts,
+            corrected,
+            redundant,
+            endgame,
+            seed,
+            settings: read.finish()?,
+        };
+        recipe.check().map(|()| recipe)
     }
 
-    /// The recommended recipe, which learns far more from each move than the plain one.
-    pub fn for_moves(patterns: Patterns, moves: u64) -> Self {
-        Self {
-            moves: Some(moves),
-            cooling: 0.2,
-            reward: Reward::Constant,
-            downgrade: Some(4096),
-            restarts: 2,
-            corrected: true,
-            redundant: true,
-            ..Self::new(patterns, MAX_EPISODES)
+    /// The recipe whose [`stored`](Self::stored) settings `find` looks up by name.
+    pub fn from_stored(find: impl Fn(&str) -> Option<String>) -> Result<Self, LearnError> {
+        let names = Self::default().settings.into_iter().map(|setting| setting.name);
+        let found = Vec::from_iter(names.filter_map(|name| Some((name, find(name)?))));
+        let recipe = Self::new(found.iter().map(|(name, text)| (*name, text.as_str())))?;
+        if let Some((name, _)) = recipe.stored().find(|(name, _)| find(name).is_none()) {
+            return Err(LearnError::setting(name, format!("`{name}` is missing")));
         }
+        Ok(recipe)
+    }
+
+    /// Every setting that there is. Two recipes train alike if these are equal.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// The value of one setting, unless it is unset.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.settings.iter().find(|setting| setting.name == name)?.text.as_deref()
+    }
+
+    /// The settings by which files, manifests and caches know the recipe.
+    pub fn stored(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let is_plain = self.is_plain();
+        let stored = self.settings.iter().filter(move |setting| match setting.stored {
+            Stored::Always => true,
+            Stored::Together => !is_plain,
+            Stored::IfChanged => !setting.is_plain,
+        });
+        stored.filter_map(|setting| Some((setting.name, setting.text.as_deref()?)))
     }
 
     /// How the values of its network are to be read.
@@ -125,57 +167,37 @@ impl Recipe {
         Meaning { downgrade: self.downgrade, keeps_gap: self.endgame.is_some(), ..meaning }
     }
 
-    /// The learning rate in force.
-    pub fn effective_rate(&self) -> f64 {
-        self.rate.unwrap_or(match self.method {
-            Method::TemporalDifference => 0.1,
-            Method::TemporalCoherence if self.corrected => 1.0,
-            Method::TemporalCoherence => 2.0,
-        })
+    /// The exact tables that its trainer must be [given](super::Trainer::use_endgames).
+    pub fn endgame(&self) -> Option<TableSet> {
+        self.endgame
+    }
+
+    /// Refuses a training that takes more than `max_bytes` of memory.
+    pub fn check_fits(&self, max_bytes: u64) -> Result<(), LearnError> {
+        super::memory::check_fits(4 * self.table_lengths().iter().sum::<u64>(), max_bytes)
+    }
+
+    /// Whether it counts episodes, and changes no setting but those that are always stored.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self.length, Length::Episodes(_))
+            && self.settings.iter().all(|it| it.is_plain || it.stored == Stored::Always)
+    }
+
+    /// The recipe of a training that ended after so many episodes and moves.
+    pub(super) fn cut_short(mut self, episodes: u64, moves: u64) -> Self {
+        let (used, _, name) = self.length.progress(episodes, moves);
+        let (Length::Episodes(budget) | Length::Moves(budget)) = &mut self.length;
+        *budget = used;
+        let settings = self.settings.iter_mut().filter(|setting| setting.name == name);
+        settings.for_each(|setting| setting.text = Some(used.to_string()));
+        self
     }
 
     /// The rate for the episode with this number, once this many moves have been learned.
     pub(super) fn rate_at(&self, episode: u64, moves: u64) -> f64 {
-        let (used, budget) = self.moves.map_or((episode, self.episodes), |budget| (moves, budget));
-        let left = budget.saturating_sub(used) as f64 / budget as f64;
-        self.effective_rate() * if left < self.cooling { left / self.cooling } else { 1.0 }
-    }
-
-    pub(super) fn effective_lambda(&self) -> f64 {
-        self.lambda.unwrap_or(match self.method {
-            Method::TemporalDifference => 0.0,
-            Method::TemporalCoherence => 0.5,
-        })
-    }
-
-    /// Refuses a setting that is out of range.
-    pub fn check(&self) -> Result<(), LearnError> {
-        let Self { episodes, cooling, restarts, .. } = *self;
-        let (rate, lambda) = (self.effective_rate(), self.effective_lambda());
-        let is_large_tile = |tile: &u32| tile.is_power_of_two() && (256..=32768).contains(tile);
-        let cause = if self.moves.is_none() && !(1..=MAX_EPISODES).contains(&episodes) {
-            format!("`episodes` must be from 1 to {MAX_EPISODES}, not {episodes}")
-        } else if let Some(moves) = self.moves.filter(|moves| !(1..=MAX_MOVES).contains(moves)) {
-            format!("`moves` must be from 1 to {MAX_MOVES}, not {moves}")
-        } else if !(rate > 0.0 && rate <= MAX_RATE) {
-            format!("`rate` must be above 0 and at most {MAX_RATE}, not {rate}")
-        } else if !(0.0..=1.0).contains(&lambda) {
-            format!("`lambda` must be from 0 to 1, not {lambda}")
-        } else if !(0.0..=1.0).contains(&cooling) {
-            format!("`cooling` must be from 0 to 1, not {cooling}")
-        } else if let Some(tile) = self.downgrade.filter(|tile| !is_large_tile(tile)) {
-            format!("`downgrade` must be a tile from 256 to 32768, or 0 for none, not {tile}")
-        } else if restarts > MAX_RESTARTS {
-            format!("`restarts` must be from 0 to {MAX_RESTARTS}, not {restarts}")
-        } else {
-            return Ok(());
-        };
-        Err(LearnError::Recipe(cause))
-    }
-
-    /// The memory that training takes, in bytes.
-    pub fn training_bytes(&self) -> u64 {
-        4 * self.table_lengths().iter().sum::<u64>()
+        let (used, budget, _) = self.length.progress(episode, moves);
+        let left = (budget - used) as f64 / budget as f64;
+        self.rate * if left < self.cooling { left / self.cooling } else { 1.0 }
     }
 
     /// The patterns that have a table while it trains.
@@ -191,51 +213,65 @@ impl Recipe {
             Method::TemporalCoherence => [weights, 2 * weights],
         }
     }
+
+    /// Refuses what no range can.
+    fn check(&self) -> Result<(), LearnError> {
+        let refuse =
+            |name, cause: &str| Err(LearnError::setting(name, format!("`{name}` {cause}")));
+        if self.rate == 0.0 {
+            return refuse("rate", "must be above 0");
+        }
+        if let Some(tile) = self.downgrade.filter(|&tile| !tile.is_power_of_two() || tile < 256) {
+            let cause = format!("must be a tile from 256 to 32768, or 0 for none, not {tile}");
+            return refuse("downgrade", &cause);
+        }
+        Ok(())
+    }
+}
+
+/// The recommended recipe.
+impl Default for Recipe {
+    fn default() -> Self {
+        Self::new([]).expect("the defaults are valid")
+    }
+}
+
+/// The [stored](Recipe::stored) settings, in words. Cached networks are filed under this text.
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self.stored().map(|(name, text)| format!("{name} {text}"));
+        f.write_str(&Vec::from_iter(words).join(", "))
+    }
+}
+
+impl Length {
+    fn read(read: &mut Reader) -> Result<Self, LearnError> {
+        let counts_episodes = read.given("episodes").is_some();
+        if counts_episodes && read.given("moves").is_some() {
+            let cause = "`moves` and `episodes` are both budgets: give one";
+            return Err(LearnError::setting("moves", cause));
+        }
+        let help = "Learn from this many moves, restarts included, by the recommended recipe";
+        let moves = read.whole("moves", [150_000_000; 2], 1..=10_u64.pow(15), help)?;
+        read.unset_if(counts_episodes);
+        let help = "Learn from this many games instead, by the plain recipe";
+        let episodes = read.whole("episodes", [0; 2], 1..=10_u64.pow(9), help)?;
+        read.unset_if(!counts_episodes);
+        Ok(if counts_episodes { Self::Episodes(episodes) } else { Self::Moves(moves) })
+    }
+
+    /// How much of it so many episodes and moves use, the whole of it, and what it counts.
+    pub(super) fn progress(self, episodes: u64, moves: u64) -> (u64, u64, &'static str) {
+        match self {
+            Self::Episodes(budget) => (episodes.min(budget), budget, "episodes"),
+            Self::Moves(budget) => (moves.min(budget), budget, "moves"),
+        }
+    }
 }
 
 impl Reward {
     /// What every move earns, if all earn the same. Weights files rely on this number.
-    pub(crate) fn of_every_move(self) -> Option<f32> {
+    pub(super) fn of_every_move(self) -> Option<f32> {
         (self == Self::Constant).then_some(32.0)
-    }
-}
-
-pub(super) fn by_name<T: Copy>(
-    what: &str,
-    names: &[(&str, T)],
-    text: &str,
-) -> Result<T, LearnError> {
-    let found = names.iter().find(|(name, _)| *name == text).map(|&(_, value)| value);
-    found.ok_or_else(|| {
-        let advice = suggest(text, names.iter().map(|&(name, _)| name));
-        LearnError::Recipe(format!("unknown {what} {text:?}; {advice}"))
-    })
-}
-
-impl FromStr for Method {
-    type Err = LearnError;
-
-    fn from_str(text: &str) -> Result<Self, LearnError> {
-        by_name("method", &METHODS, text)
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        METHODS.iter().filter(|(_, method)| method == self).try_for_each(|(name, _)| f.pad(name))
-    }
-}
-
-impl FromStr for Reward {
-    type Err = LearnError;
-
-    fn from_str(text: &str) -> Result<Self, LearnError> {
-        by_name("reward", &REWARDS, text)
-    }
-}
-
-impl fmt::Display for Reward {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        REWARDS.iter().filter(|(_, reward)| reward == self).try_for_each(|(name, _)| f.pad(name))
     }
 }

@@ -7,8 +7,7 @@
 
 use engine::{Board, Size};
 
-use super::Patterns;
-use super::patterns::Pattern;
+use super::patterns::{Pattern, Patterns};
 
 /// The outer and the inner line, and the squares at a corner and on a side.
 const SHAPES: [[u32; 4]; 4] = [[0, 1, 2, 3], [4, 5, 6, 7], [0, 1, 4, 5], [1, 2, 5, 6]];

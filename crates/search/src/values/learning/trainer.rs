@@ -1,33 +1,57 @@
 //! Training in blocks of episodes, between which it can be saved.
 
+use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::backward::Tables;
+use super::backward::SharedWeights;
 use super::block::Block;
 use super::episodes::Learner;
-use super::memory::{Table, check_fits};
-use super::{LearnError, Network, Recipe, file};
+use super::error::LearnError;
+use super::file::{self, Header};
+use super::memory::Floats;
+use super::network::Network;
+use super::recipe::{Length, Recipe};
 use crate::values::endgame;
 
 /// A network in training.
 pub struct Trainer {
-    pub(super) recipe: Recipe,
-    pub(super) weights: Table,
-    pub(super) coherence: Table,
-    pub(super) episodes: u64,
-    pub(super) moves: u64,
-    pub(super) endgames: Option<Arc<endgame::Tables>>,
+    recipe: Recipe,
+    weights: Floats,
+    coherence: Floats,
+    episodes: u64,
+    moves: u64,
+    endgames: Option<Arc<endgame::Tables>>,
 }
 
 impl Trainer {
     /// Starts from zero weights, unless that takes more than `max_bytes` of memory.
     pub fn new(recipe: Recipe, max_bytes: u64) -> Result<Self, LearnError> {
-        recipe.check()?;
-        check_fits(recipe.training_bytes(), max_bytes)?;
-        let [weights, coherence] = recipe.table_lengths().map(Table::zeroed);
+        recipe.check_fits(max_bytes)?;
+        let [weights, coherence] = recipe.table_lengths().map(Floats::zeroed);
         let (weights, coherence) = (weights?, coherence?);
         Ok(Self { recipe, weights, coherence, episodes: 0, moves: 0, endgames: None })
+    }
+
+    /// Goes on from a checkpoint, unless it takes more than `max_bytes` of memory.
+    pub fn read_checkpoint(mut input: impl Read, max_bytes: u64) -> Result<Self, LearnError> {
+        let header = Header::read(&mut input, file::CHECKPOINT)?;
+        let recipe = header.recipe()?;
+        let (episodes, moves) = (header.field("episodes_done")?, header.field("moves_done")?);
+        let most_episodes = if let Length::Episodes(most) = recipe.length { most } else { moves };
+        if episodes > most_episodes || moves > u64::MAX / 2 {
+            return Err(file::bad("it has played more than its recipe allows"));
+        }
+        let [weights, coherence] = header.tables(input, recipe.table_lengths(), max_bytes)?;
+        Ok(Self { recipe, weights, coherence, episodes, moves, endgames: None })
+    }
+
+    /// Writes all that is needed to go on.
+    pub fn write_checkpoint(&self, output: impl Write) -> io::Result<()> {
+        let progress = [("episodes_done", self.episodes), ("moves_done", self.moves)];
+        let progress = progress.map(|(name, count)| (name, count.to_string()));
+        let tables = [&self.weights, &self.coherence];
+        file::write(output, file::CHECKPOINT, &self.recipe, &progress, &tables)
     }
 
     /// Gives it the tables that its recipe names as `endgame`. A checkpoint does not hold them.
@@ -50,6 +74,11 @@ impl Trainer {
         self.moves
     }
 
+    /// How much of its budget it has used, the whole of it, and what that counts.
+    pub fn progress(&self) -> (u64, u64, &'static str) {
+        self.recipe.length.progress(self.episodes, self.moves)
+    }
+
     /// Learns from up to 1,000 more episodes, and returns their scores: none once it is done.
     /// A score is that of a whole game from the opening, before any restart.
     ///
@@ -66,13 +95,14 @@ impl Trainer {
         let endgames = self.endgames.as_deref();
         if endgames.map(endgame::Tables::set) != self.recipe.endgame {
             let cause = "the trainer was not given the tables that its recipe names as `endgame`";
-            return Err(LearnError::Recipe(cause.into()));
+            return Err(LearnError::Unsuitable(cause.into()));
         }
         let threads = threads.max(1);
-        let block = &Block::after(self, threads, cancel);
+        let block = &Block::after([self.episodes, self.moves], self.recipe.length, threads, cancel);
         let (weights, coherence) = (self.weights.share(), self.coherence.share().as_chunks().0);
-        let tables = Tables { patterns: &self.recipe.training_patterns(), weights, coherence };
-        let learner = Learner { recipe: &self.recipe, tables, endgames, block };
+        let shared =
+            SharedWeights { patterns: &self.recipe.training_patterns(), weights, coherence };
+        let learner = Learner { recipe: &self.recipe, shared, endgames, block };
         let scores = std::thread::scope(|scope| {
             let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| learner.play())).collect();
             let joined =
@@ -94,9 +124,6 @@ impl Trainer {
             self.recipe.patterns.absorb_redundant(self.weights.numbers_mut());
             self.weights.truncate(self.recipe.patterns.weight_count());
         }
-        let hash = file::hash(&self.recipe, &[&self.weights]);
-        let moves = self.recipe.moves.map(|budget| budget.min(self.moves));
-        let recipe = Recipe { episodes: self.episodes, moves, ..self.recipe };
-        Network { recipe, weights: self.weights, hash, is_edited: false }
+        Network::new(self.recipe.cut_short(self.episodes, self.moves), self.episodes, self.weights)
     }
 }

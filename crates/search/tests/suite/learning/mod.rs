@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use engine::{Afterstate, Board, Size, agent_rng};
 use rand::Rng;
-use search::learning::{LearnError, Method, Network, Patterns, Recipe, Reward, Trainer};
+use search::learning::{LearnError, Network, Recipe, Trainer};
 use search::{NetworkSource, Player, Registry, Setup, Unit};
 
 use crate::{board, mean_score, player_with};
@@ -16,8 +16,14 @@ const CHECKPOINT: &[u8] = include_bytes!("../../fixtures/checkpoint-v1.bin");
 const NETWORK_2: &[u8] = include_bytes!("../../fixtures/network-v2.bin");
 const CHECKPOINT_2: &[u8] = include_bytes!("../../fixtures/checkpoint-v2.bin");
 
-fn recipe(patterns: &str, episodes: u64) -> Recipe {
-    Recipe::new(patterns.parse().unwrap(), episodes)
+/// The `settings` are `name=value`, with spaces between them.
+fn try_recipe(patterns: &str, settings: &str) -> Result<Recipe, LearnError> {
+    let settings = settings.split(' ').filter_map(|setting| setting.split_once('='));
+    Recipe::new(settings.chain([("patterns", patterns)]))
+}
+
+fn recipe(patterns: &str, settings: &str) -> Recipe {
+    try_recipe(patterns, settings).unwrap()
 }
 
 fn train_block(trainer: &mut Trainer) -> Vec<u64> {
@@ -52,12 +58,8 @@ fn score(network: &Arc<Network>, agent: &str, games: u64) -> f64 {
 
 #[test]
 fn both_methods_learn_and_search_improves_on_them() {
-    let mut plain = recipe("0123 4567 0145 1256", 1000);
-    plain.method = Method::TemporalDifference;
-    let recommended = Recipe::for_moves(plain.patterns.clone(), 1_000_000);
-    for (recipe, threads) in [(plain, 1), (recommended, 2)] {
-        let method = recipe.method;
-        let network = Arc::new(train(recipe, threads));
+    for (method, threads) in [("episodes=1000 method=td", 1), ("moves=1000000", 2)] {
+        let network = Arc::new(train(recipe("0123 4567 0145 1256", method), threads));
         let greedy = score(&network, "greedy:", 60);
         assert!(greedy > 6000.0, "{method}: {greedy}");
         for agent in ["mcts:budget.simulations=200,", "expectimax:budget.depth=3,"] {
@@ -83,7 +85,7 @@ fn obvious_index(board: Board, cells: &[usize]) -> usize {
 fn a_value_is_the_sum_of_the_stored_weights_over_all_symmetries() {
     let patterns: [&[usize]; 5] =
         [&[5], &[0, 15], &[1, 2, 6], &[0, 1, 4, 5, 9], &[0, 1, 2, 5, 9, 10]];
-    let network = train(recipe("5 0f 126 01459 01259a", 50), 1);
+    let network = train(recipe("5 0f 126 01459 01259a", "episodes=50"), 1);
     let bytes = bytes_of(&network);
     let tensors = safetensors::SafeTensors::deserialize(&bytes).unwrap();
     let weights = tensors.tensor("weights").unwrap().data().as_chunks().0;
@@ -107,17 +109,16 @@ fn a_value_is_the_sum_of_the_stored_weights_over_all_symmetries() {
 
 #[test]
 fn one_thread_repeats_also_through_a_checkpoint() {
-    for recipe in [recipe("01 45", 1200), Recipe::for_moves("0 5".parse().unwrap(), 500_000)] {
-        let straight = train(recipe.clone(), 1);
-        let mut trainer = Trainer::new(recipe.clone(), ANY_MEMORY).unwrap();
+    for (patterns, budget) in [("01 45", "episodes=1200"), ("0 5", "moves=500000")] {
+        let straight = train(recipe(patterns, budget), 1);
+        let mut trainer = Trainer::new(recipe(patterns, budget), ANY_MEMORY).unwrap();
         assert_eq!(train_block(&mut trainer).len(), 1000);
-        assert!(trainer.episodes() < straight.recipe().episodes);
+        assert!(trainer.progress().0 < trainer.progress().1);
         let mut checkpoint = Vec::new();
         trainer.write_checkpoint(&mut checkpoint).unwrap();
         let resumed = finish(Trainer::read_checkpoint(&checkpoint[..], ANY_MEMORY).unwrap(), 1);
         assert_eq!(bytes_of(&resumed), bytes_of(&straight));
-        let mut other = recipe;
-        other.seed = 2;
+        let other = recipe(patterns, &format!("{budget} seed=2"));
         assert_ne!(train(other, 1).hash(), straight.hash());
     }
 }
@@ -125,7 +126,7 @@ fn one_thread_repeats_also_through_a_checkpoint() {
 #[test]
 fn a_budget_in_moves_is_used_up_and_only_the_games_under_way_exceed_it() {
     for (budget, threads) in [(1, 1), (100_000, 1), (100_000, 3)] {
-        let recipe = Recipe::for_moves("01 45".parse().unwrap(), budget);
+        let recipe = recipe("01 45", &format!("moves={budget}"));
         let mut trainer = Trainer::new(recipe.clone(), ANY_MEMORY).unwrap();
         while !trainer.train_block(threads, &AtomicBool::new(false)).unwrap().is_empty() {}
         let most = budget + 2 * threads as u64 * 1500;
@@ -155,9 +156,20 @@ fn changed_weights_change_the_value_and_are_saved_as_edited() {
 
 #[test]
 fn a_plain_recipe_gives_the_file_that_it_gave_in_version_1() {
-    assert_eq!(bytes_of(&train(recipe("01 45", 1000), 1)), NETWORK);
+    assert_eq!(bytes_of(&train(recipe("01 45", "episodes=1000"), 1)), NETWORK);
     let resumed = finish(Trainer::read_checkpoint(CHECKPOINT, ANY_MEMORY).unwrap(), 1);
-    assert_eq!(resumed.hash(), train(recipe("01 45", 1200), 1).hash());
+    assert_eq!(resumed.hash(), train(recipe("01 45", "episodes=1200"), 1).hash());
+}
+
+#[test]
+fn recipes_keep_the_words_that_released_caches_file_them_under() {
+    let recommended = "patterns 01 45, moves 9, method tc, rate 1, seed 1, cooling 0.2, \
+        lambda 0.5, reward constant, downgrade 4096, restarts 2, corrected true, redundant true";
+    assert_eq!(recipe("10,45", "moves=9").to_string(), recommended);
+    let steered = recipe("01 45", "moves=9 endgame=tiny");
+    assert_eq!(steered.to_string(), format!("{recommended}, endgame tiny"));
+    let plain = recipe("01 45", "episodes=9 method=td lambda=0.0 endgame=none");
+    assert_eq!(plain.to_string(), "patterns 01 45, episodes 9, method td, rate 0.1, seed 1");
 }
 
 #[test]
@@ -166,14 +178,14 @@ fn version_1_files_still_open() {
     assert_eq!(bytes_of(&network), NETWORK);
     assert_eq!(network.value(Afterstate::from_bits(0x0001_0012_0123_1234)), 6662.511);
     let trainer = Trainer::read_checkpoint(CHECKPOINT, ANY_MEMORY).unwrap();
-    assert_eq!((trainer.episodes(), trainer.recipe().episodes), (1000, 1200));
+    assert_eq!(trainer.progress(), (1000, 1200, "episodes"));
 }
 
 #[test]
 fn version_2_files_still_open_and_their_recipe_still_gives_them() {
     let network = Network::read(NETWORK_2, ANY_MEMORY).unwrap();
-    let Recipe { moves, reward, downgrade, .. } = *network.recipe();
-    assert_eq!((moves, reward, downgrade), (Some(1_400_000), Reward::Constant, Some(256)));
+    let settings = ["moves", "reward", "downgrade"].map(|name| network.recipe().get(name));
+    assert_eq!(settings, ["1400000", "constant", "256"].map(Some));
     assert_eq!(bytes_of(&network), NETWORK_2);
     let trainer = Trainer::read_checkpoint(CHECKPOINT_2, ANY_MEMORY).unwrap();
     assert_eq!(trainer.episodes(), 1000);
@@ -182,10 +194,9 @@ fn version_2_files_still_open_and_their_recipe_still_gives_them() {
 
 #[test]
 fn redundant_tables_are_added_in_without_changing_a_value() {
-    let mut redundant = recipe("01234 45689", 40);
-    redundant.redundant = true;
+    let redundant = recipe("01234 45689", "episodes=40 redundant=true");
     // The second pattern holds the square on a side, transposed. Nothing holds the other two shapes.
-    let spelled_out = train(recipe("01234 45689 0123 4589", 40), 1);
+    let spelled_out = train(recipe("01234 45689 0123 4589", "episodes=40"), 1);
     let network = train(redundant, 1);
     assert_eq!(network.weights().len(), 2 << 20);
     let mut rng = agent_rng(1, 0);
@@ -224,7 +235,7 @@ fn a_cut_foreign_or_mismatched_file_is_refused_with_the_cause() {
         (replaced("\"format\"", "\"formax\""), "not written by `lab train`"),
         (replaced("version\":\"1", "version\":\"3"), "format version is 3"),
         (replaced_in(NETWORK_2, "\"256", "\"512"), "checksum does not match"),
-        (replaced_in(NETWORK_2, "restarts", "restartz"), "`restarts` in its metadata is missing"),
+        (replaced_in(NETWORK_2, "restarts", "restartz"), "`restarts` is missing"),
         (replaced("01 45", "02 45"), "checksum does not match"),
         (replaced("01 45", "01245"), "call for a `weights` tensor of 1048576"),
         ([&NETWORK[..NETWORK.len() - 1], &[1]].concat(), "checksum does not match"),
@@ -238,8 +249,8 @@ fn a_cut_foreign_or_mismatched_file_is_refused_with_the_cause() {
 fn no_change_to_a_header_makes_a_network_read_differently() {
     let sound = Network::read(NETWORK_2, ANY_MEMORY).unwrap();
     let reading = |network: &Network| {
-        let Recipe { patterns, reward, downgrade, .. } = network.recipe().clone();
-        (patterns, reward, downgrade, network.weights().to_vec())
+        let recipe = network.recipe();
+        (recipe.get("patterns").map(String::from), recipe.meaning(), network.weights().to_vec())
     };
     let mut accepted = 0;
     for at in 0..NETWORK_2.len() - 4 * sound.weights().len() {
@@ -257,9 +268,11 @@ fn no_change_to_a_header_makes_a_network_read_differently() {
 
 #[test]
 fn what_cannot_be_trained_is_refused_before_allocating() {
-    assert!(matches!(Trainer::new(recipe("8x6", 1), 1 << 30), Err(LearnError::TooLarge { .. })));
+    assert!(matches!(
+        Trainer::new(recipe("8x6", "episodes=1"), 1 << 30),
+        Err(LearnError::TooLarge { .. })
+    ));
     assert!(matches!(Network::read(NETWORK, 100), Err(LearnError::TooLarge { .. })));
-    assert!(matches!(Trainer::new(recipe("01", 0), ANY_MEMORY), Err(LearnError::Recipe(_))));
     for (text, cause) in [
         ("", "from 1 to 32 patterns"),
         ("0123 011", "`011` names a cell twice"),
@@ -267,14 +280,13 @@ fn what_cannot_be_trained_is_refused_before_allocating() {
         ("smal", "did you mean `small`?"),
         (&"0123456 ".repeat(16), "one too many"),
     ] {
-        assert!(text.parse::<Patterns>().unwrap_err().to_string().contains(cause), "{text}");
+        assert!(try_recipe(text, "").unwrap_err().to_string().contains(cause), "{text}");
     }
 }
 
 #[test]
 fn divergence_and_cancelling_are_errors() {
-    let mut wild = recipe("0 1", 1000);
-    (wild.method, wild.rate) = (Method::TemporalDifference, Some(8.0));
+    let wild = recipe("0 1", "episodes=1000 method=td rate=8");
     let mut trainer = Trainer::new(wild, ANY_MEMORY).unwrap();
     assert!(matches!(trainer.train_block(1, &AtomicBool::new(true)), Err(LearnError::Cancelled)));
     assert!(matches!(trainer.train_block(1, &AtomicBool::new(false)), Err(LearnError::Diverged)));

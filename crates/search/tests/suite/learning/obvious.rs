@@ -1,9 +1,10 @@
 //! The trainer, held bit for bit to the method as the manual gives it.
 
 use std::collections::VecDeque;
+use std::str::FromStr;
 
 use engine::{Afterstate, Board, Game, Move, Rng, Size, Slide, agent_rng};
-use search::learning::{Method, Network, Recipe, Reward, Trainer};
+use search::learning::{Network, Recipe, Trainer};
 
 use super::{ANY_MEMORY, recipe, train_block};
 use crate::endgame::TINY;
@@ -73,8 +74,8 @@ impl Obvious {
             skipped_moves: 0,
             scores: Vec::new(),
         };
-        let seed = recipe.seed ^ u64::from_le_bytes(*b"training");
-        let mut episodes = (0..recipe.episodes).map(|number| Episode {
+        let seed = this.get::<u64>("seed") ^ u64::from_le_bytes(*b"training");
+        let mut episodes = (0..this.get("episodes")).map(|number| Episode {
             number,
             board: Game::new(SIZE, seed, number).board(),
             spawns: agent_rng(seed, number),
@@ -91,8 +92,12 @@ impl Obvious {
         this
     }
 
+    fn get<T: FromStr>(&self, name: &str) -> T {
+        self.recipe.get(name).and_then(|text| text.parse().ok()).unwrap()
+    }
+
     fn play_move(&mut self, episode: &mut Episode) -> bool {
-        let endgame = self.recipe.endgame;
+        let endgame = self.recipe.endgame();
         let advice = |board| endgame.and_then(|_| TINY.advice(board));
         let mut earned = 0.0;
         while let Some(direction) = advice(episode.board).filter(|_| episode.table_moves == 6) {
@@ -101,7 +106,7 @@ impl Obvious {
         }
         let board = episode.board;
         episode.table_moves = if advice(board).is_some() { episode.table_moves + 1 } else { 0 };
-        let view = self.recipe.downgrade.map_or(board, |tile| match endgame {
+        let view = self.recipe.meaning().downgrade.map_or(board, |tile| match endgame {
             Some(_) => board.downgraded_keeping_gap(tile),
             None => board.downgraded(tile),
         });
@@ -119,12 +124,13 @@ impl Obvious {
     /// Learns from the stretch, and says whether the episode restarts.
     fn end_stretch(&mut self, episode: &mut Episode) -> bool {
         let stretch = std::mem::take(&mut episode.stretch);
-        let lambda = self.recipe.lambda.unwrap() as f32;
-        let left = (self.recipe.episodes - episode.number) as f64 / self.recipe.episodes as f64;
-        let rate = self.recipe.effective_rate() * (left / self.recipe.cooling).min(1.0);
+        let lambda = self.get::<f32>("lambda");
+        let left =
+            (self.get::<f64>("episodes") - episode.number as f64) / self.get::<f64>("episodes");
+        let rate = self.get::<f64>("rate") * (left / self.get::<f64>("cooling")).min(1.0);
         let mut target = 0.0;
         for &(_, after, reward) in stretch.iter().rev() {
-            if self.recipe.endgame.is_some() && strays(after) {
+            if self.recipe.endgame().is_some() && strays(after) {
                 target *= 0.95;
             }
             let value = self.update(after, target, rate as f32);
@@ -135,7 +141,7 @@ impl Obvious {
         }
         (episode.restarts, episode.table_moves) = (episode.restarts + 1, 0);
         episode.board = stretch[stretch.len() / 2].0;
-        episode.restarts <= self.recipe.restarts && stretch.len() > 10
+        episode.restarts <= self.get("restarts") && stretch.len() > 10
     }
 
     /// Returns the value to bootstrap from.
@@ -143,17 +149,17 @@ impl Obvious {
         let (indices, value) = (self.shape.indices(after), self.value(after));
         let error = target - value;
         let step = error * rate / indices.len() as f32;
-        let mut changes = [0.0; 8];
+        let (mut changes, is_coherent) = ([0.0; 8], self.recipe.get("method") == Some("tc"));
         for (number, index) in indices.into_iter().enumerate() {
             let (sum, size) = &mut self.coherence[index as usize];
-            let is_slowed = self.recipe.method == Method::TemporalCoherence && *size > 0.0;
+            let is_slowed = is_coherent && *size > 0.0;
             let change = if is_slowed { step * (sum.abs() / *size) } else { step };
             (*sum, *size) = (*sum + error, *size + error.abs());
             self.weights[index as usize] += change;
             changes[number % 8] += change;
         }
         let change = add_up(std::array::from_fn(|lane| changes[lane] + changes[lane + 4]));
-        match self.recipe.corrected {
+        match self.get("corrected") {
             true => value + change.clamp(error.min(0.0), error.max(0.0)),
             false => value,
         }
@@ -169,7 +175,7 @@ impl Obvious {
     }
 
     fn reward(&self, slide: Slide) -> f32 {
-        if self.recipe.reward == Reward::Constant { 32.0 } else { slide.reward as f32 }
+        if self.recipe.get("reward") == Some("constant") { 32.0 } else { slide.reward as f32 }
     }
 }
 
@@ -183,23 +189,24 @@ fn every_setting_trains_as_the_obvious_version_does() {
         "lambda=1 method=td reward=constant corrected=true restarts=1",
         "lambda=0.5 reward=constant downgrade=512 restarts=1 endgame=tiny episodes=600",
     ] {
-        let mut recipe = recipe("0123 4567 0145", 60);
-        for (name, text) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
-            recipe.set(name, text).unwrap();
-        }
+        let recipe = recipe("0123 4567 0145", &format!("episodes=60 {settings}"));
         let obvious = Obvious::train(&recipe);
-        assert_eq!(obvious.downgraded_moves > 100, recipe.downgrade.is_some(), "{settings}");
-        assert_eq!(obvious.skipped_moves > 0, recipe.endgame.is_some(), "{settings}");
+        assert_eq!(
+            obvious.downgraded_moves > 100,
+            recipe.meaning().downgrade.is_some(),
+            "{settings}"
+        );
+        assert_eq!(obvious.skipped_moves > 0, recipe.endgame().is_some(), "{settings}");
 
         let mut trainer = Trainer::new(recipe.clone(), ANY_MEMORY).unwrap();
-        if recipe.endgame.is_some() {
+        if recipe.endgame().is_some() {
             assert!(trainer.train_block(1, &Default::default()).is_err(), "it lacks its tables");
             trainer.use_endgames(TINY.clone());
         }
         assert_eq!(train_block(&mut trainer), obvious.scores, "{settings}");
         assert_eq!(
             (trainer.episodes(), trainer.moves()),
-            (recipe.episodes, obvious.moves),
+            (obvious.get("episodes"), obvious.moves),
             "{settings}"
         );
         assert!(trainer.into_network().weights() == obvious.weights, "{settings}");

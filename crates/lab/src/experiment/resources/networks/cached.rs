@@ -1,30 +1,21 @@
-//! Networks from weights files, and from recipes that are trained once and cached.
+//! Recipes that are trained once, into the cache.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use search::learning::{LearnError, Network};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::available_memory;
-use super::cache::{self, Found};
-use super::training::{Schedule, Training, describe};
-use crate::base::error::{Error, Result};
-use crate::base::files::{FileKind, write_atomically_with};
+use super::training::{Schedule, Training};
+use super::weights::{read, refusal};
+use crate::base::error::Result;
+use crate::base::files::write_atomically_with;
 use crate::base::watch::Watch;
 use crate::experiment::config::NetworkRecipe;
-
-pub(crate) const WEIGHTS: FileKind =
-    FileKind { name: "a weights file", begins: |start| start.contains(r#""2048-ntuple""#) };
-
-/// Reads a weights file that the user named.
-pub(crate) fn load(path: &Path) -> Result<Network> {
-    read(path).map_err(|cause| refusal(path, cause))
-}
+use crate::experiment::resources::cache::{self, Found};
 
 /// Where the network of a recipe is kept. Equal recipes share it, whatever they are named.
 pub(crate) fn cache_file(recipe: &NetworkRecipe) -> Result<PathBuf> {
-    let identity = format!("{}, threads {}", describe(&recipe.recipe), recipe.threads);
+    let identity = format!("{}, threads {}", recipe.recipe, recipe.threads);
     let folder = cache::entry(&format!("network-{:016x}", xxh3_64(identity.as_bytes())))?;
     Ok(folder.join("weights.safetensors"))
 }
@@ -52,16 +43,4 @@ pub(crate) fn cached(
             .run(|network| write_atomically_with(output, |file| network.write(file)))
     };
     cache::read_or_build(folder, watch, read, train)
-}
-
-fn read(path: &Path) -> Result<Network, LearnError> {
-    Network::read(File::open(path)?, available_memory())
-}
-
-/// An error that names the file and the cause.
-pub(super) fn refusal(path: &Path, cause: LearnError) -> Error {
-    match cause {
-        LearnError::Io(cause) => Error::reading(path)(cause),
-        cause => Error::input(cause).at(path.display()),
-    }
 }

@@ -1,9 +1,5 @@
 //! Drives a training to its end: progress, the learning curve, checkpoints and resumption.
 
-mod curve;
-mod schedule;
-mod to_file;
-
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -11,43 +7,37 @@ use std::time::{Duration, Instant};
 
 use search::learning::{LearnError, Network, Recipe, Trainer};
 
-pub(crate) use curve::curve_file;
-pub(crate) use schedule::Schedule;
-pub(crate) use to_file::{Output, train_to_file};
-
-use super::{available_memory, networks, solutions};
+use super::curve::{Curve, curve_file};
+use super::weights::refusal;
 use crate::base::error::{Error, Result};
 use crate::base::files::{remove_if_present, write_atomically_with};
 use crate::base::text::human;
 use crate::base::threads;
 use crate::base::watch::Watch;
 use crate::experiment::config::NetworkRecipe;
-use curve::Curve;
+use crate::experiment::resources::memory::available_memory;
+use crate::experiment::resources::solutions;
 
-const CHECKPOINT: &str = "checkpoint.safetensors";
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(10 * 60);
+/// On a slow disk the default stretches, so that checkpoints take at most a fortieth of the time.
+const TRAINING_PER_SAVING: u32 = 40;
 
-/// All that decides the weights on one thread, in words. Cached networks are filed under it.
-pub(crate) fn describe(recipe: &Recipe) -> String {
-    recipe.settings().iter().map(in_words).collect::<Vec<_>>().join(", ")
+/// When a training writes its checkpoints.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Schedule {
+    /// The time between them, if the user chose one.
+    pub(crate) every: Option<Duration>,
+    /// Whether a signal waits for the block to end and be saved. Otherwise it stops at once.
+    pub(crate) on_signal: bool,
 }
 
 /// Such as `seed 1, not seed 2`, or `None` if the recipes train alike.
-fn difference(found: &Recipe, wanted: &Recipe) -> Option<String> {
-    let mut pairs = found.all_settings().into_iter().zip(wanted.all_settings());
-    let (found, wanted) = pairs.find(|(found, wanted)| found != wanted)?;
-    Some(format!("{}, not {}", in_words(&found), in_words(&wanted)))
-}
-
-fn in_words((name, text): &(&str, String)) -> String {
-    format!("{name} {text}")
-}
-
-/// How much of its budget a trainer has used, the whole of it, and what it counts.
-fn progress(trainer: &Trainer) -> (u64, u64, &'static str) {
-    match trainer.recipe().moves {
-        Some(budget) => (trainer.moves().min(budget), budget, "moves"),
-        None => (trainer.episodes(), trainer.recipe().episodes, "episodes"),
-    }
+pub(super) fn difference(found: &Recipe, wanted: &Recipe) -> Option<String> {
+    let mut pairs = found.settings().iter().zip(wanted.settings());
+    let (found, wanted) = pairs.find(|(found, wanted)| found.text != wanted.text)?;
+    let [found, wanted] =
+        [found, wanted].map(|it| format!("{} {}", it.name, it.text.as_deref().unwrap_or("unset")));
+    Some(format!("{found}, not {wanted}"))
 }
 
 pub(super) struct Training<'a> {
@@ -63,7 +53,7 @@ pub(super) struct Training<'a> {
 impl Training<'_> {
     /// Trains from the checkpoint, or else from the start, and lets `save` write the weights.
     pub(super) fn run(&self, save: impl FnOnce(&Network) -> Result<()>) -> Result<Network> {
-        let endgames = self.recipe.recipe.endgame;
+        let endgames = self.recipe.recipe.endgame();
         let endgames = endgames.map(|set| solutions::shared(set, threads::available(), self.watch));
         let endgames = endgames.transpose()?;
         let mut trainer = self.resume_or_start()?;
@@ -75,8 +65,8 @@ impl Training<'_> {
         Ok(network)
     }
 
-    fn checkpoint(&self) -> PathBuf {
-        self.folder.join(CHECKPOINT)
+    pub(super) fn checkpoint(&self) -> PathBuf {
+        self.folder.join("checkpoint.safetensors")
     }
 
     fn resume_or_start(&self) -> Result<Trainer> {
@@ -87,7 +77,7 @@ impl Training<'_> {
         let start_over = format!("to start over, delete {}", self.folder.display());
         let file = File::open(&path).map_err(Error::reading(&path))?;
         let trainer = Trainer::read_checkpoint(file, available_memory())
-            .map_err(|cause| networks::refusal(&path, cause).with_help(&start_over))?;
+            .map_err(|cause| refusal(&path, cause).with_help(&start_over))?;
         if let Some(difference) = difference(trainer.recipe(), wanted) {
             let error = Error::input(format!("the unfinished training has {difference}"));
             let help = format!("give its recipe to resume it; {start_over} or add --fresh");
@@ -99,17 +89,18 @@ impl Training<'_> {
     }
 
     fn train(&self, trainer: &mut Trainer) -> Result<()> {
-        let (mut done, total, unit) = progress(trainer);
+        let (mut done, total, unit) = trainer.progress();
         let mut curve = Curve::open(curve_file(self.output), trainer.episodes())?;
         let counter = self.watch.counter(done, total, unit);
         let (mut saved_at, mut saving_took) = (Instant::now(), Duration::ZERO);
         while done < total {
             let scores = self.train_block(trainer)?;
-            (done, ..) = progress(trainer);
+            (done, ..) = trainer.progress();
             counter.report(done, total, &curve.record(trainer, &scores)?);
 
             let signal = self.watch.check();
-            let is_due = saved_at.elapsed() >= self.schedule.interval(saving_took);
+            let usual = DEFAULT_INTERVAL.max(TRAINING_PER_SAVING * saving_took);
+            let is_due = saved_at.elapsed() >= self.schedule.every.unwrap_or(usual);
             if done < total && (is_due || signal.is_err()) {
                 counter.report(done, total, "(writing a checkpoint)");
                 let started = Instant::now();

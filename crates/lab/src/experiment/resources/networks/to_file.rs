@@ -1,18 +1,18 @@
 //! Training into a file that the user named, without harm to what is there.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use search::learning::{LearnError, Network, Recipe};
+use search::learning::Network;
 
-use super::curve::CURVE;
-use super::{CHECKPOINT, Schedule, Training, curve_file, difference};
+use super::curve::{CURVE, curve_file};
+use super::training::{Schedule, Training, difference};
+use super::weights::{self, WEIGHTS};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FolderLock, Ledger, check_replaceable, remove_if_present, replace_with};
 use crate::base::watch::Watch;
 use crate::experiment::config::NetworkRecipe;
-use crate::experiment::resources::available_memory;
-use crate::experiment::resources::networks::{self, WEIGHTS};
+use crate::experiment::resources::memory::available_memory;
 
 const REPLACE: &str = "choose another --out, or add --fresh to replace it";
 
@@ -27,13 +27,6 @@ pub(crate) struct Output<'a> {
 }
 
 impl Output<'_> {
-    /// The recipe of the training that is under way or finished there, unless it is to be discarded.
-    pub(crate) fn kept_recipe(&self) -> Option<Recipe> {
-        let read =
-            |path: &Path| Recipe::read(File::open(path.is_file().then_some(path)?).ok()?).ok();
-        read(self.path).or_else(|| read(&self.folder().join(CHECKPOINT))).filter(|_| !self.fresh)
-    }
-
     /// Holds the checkpoint until the training ends.
     fn folder(&self) -> PathBuf {
         self.path.with_added_extension("training")
@@ -62,7 +55,8 @@ pub(crate) fn train_to_file(
     schedule: Schedule,
     watch: &Watch,
 ) -> Result<Network> {
-    check_memory(recipe)?;
+    let help = "use fewer or shorter patterns; `--method td` takes a third of what `tc` does";
+    recipe.recipe.check_fits(available_memory()).map_err(|it| Error::input(it).with_help(help))?;
     output.prepare()?;
     let (path, folder) = (output.path, &output.folder());
     let lock = FolderLock::take(folder, watch)?
@@ -95,19 +89,10 @@ pub(crate) fn train_to_file(
     network
 }
 
-fn check_memory(recipe: &NetworkRecipe) -> Result<()> {
-    let (needed, limit) = (recipe.recipe.training_bytes(), available_memory());
-    if needed > limit {
-        let help = "use fewer or shorter patterns; `--method td` takes a third of what `tc` does";
-        return Err(Error::input(LearnError::TooLarge { needed, limit }).with_help(help));
-    }
-    Ok(())
-}
-
 /// The network at the output path, if it is the one that was asked for.
 fn existing(training: &Training) -> Result<Network> {
     let path = training.output.display();
-    let network = networks::load(training.output)
+    let network = weights::load(training.output)
         .map_err(|cause| Error::input(format!("the output exists ({cause})")).with_help(REPLACE))?;
     if network.is_edited() {
         let error = Error::input(format!("{path} exists, and was changed after its training"));
