@@ -14,6 +14,11 @@ pub struct Options {
     pub by: Option<String>,
     /// Whether agents of one name in different inputs are one agent.
     pub pool: bool,
+    /// The tables or variants that are pooled though their code differs. Those whose play differs
+    /// count as separate trainings.
+    pub vouch: Vec<String>,
+    /// Whether to include the agents that have been dropped from a run's config.
+    pub dropped: bool,
     /// The lab's name for a column, and the files'. If the second is empty, the column is ignored.
     pub columns: Vec<(String, String)>,
 }

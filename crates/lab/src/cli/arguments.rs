@@ -64,6 +64,12 @@ pub(crate) struct ReadingArgs {
     /// Join the games of agents that have the same name in several inputs, such as seeds
     #[arg(long)]
     pool: bool,
+    /// Pool these agents though their code differs. Where their play does, they count as trainings
+    #[arg(long, value_name = "AGENT,...", requires = "pool")]
+    vouch: Vec<String>,
+    /// Include the agents that have been dropped from a run's config
+    #[arg(long)]
+    dropped: bool,
     /// Name the files' column for one of the lab's, as in score=r. May be repeated
     #[arg(long, value_name = "OURS=THEIRS", value_parser = renaming)]
     column: Vec<(String, String)>,
@@ -73,6 +79,8 @@ impl ReadingArgs {
     pub(crate) fn options(&self) -> CompareOptions {
         CompareOptions {
             pool: self.pool,
+            vouch: self.vouch.clone(),
+            dropped: self.dropped,
             columns: self.column.clone(),
             ..CompareOptions::default()
         }

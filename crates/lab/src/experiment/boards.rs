@@ -9,8 +9,10 @@ use serde::Deserialize;
 use crate::base::error::{Error, Result};
 use crate::base::text::{TextReader, read_text};
 
+/// How a book that the lab wrote begins. Its size follows.
+pub(crate) const HEADING: &str = "# A 2048 book";
 const MAX_FILE_BYTES: u64 = 64 << 20;
-const HEADINGS: [&str; 3] = ["board", "boards", "final_board"];
+const BOARD_COLUMNS: [&str; 3] = ["board", "boards", "final_board"];
 /// How far down a table's header may be, and how many lines one board may take.
 const MAX_LINES: usize = 100;
 const MAX_BOARD_BYTES: usize = 10_000;
@@ -33,6 +35,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn boards(&self, text: &str) -> Result<Vec<WideBoard>> {
+        for (number, line) in (1..).zip(text.lines()) {
+            let stated = line.split_once(HEADING).and_then(|(_, rest)| rest.split(' ').nth(2));
+            self.check_size(stated, number)?;
+        }
         let whole = Some(text).filter(|text| text.len() <= MAX_BOARD_BYTES);
         let boards = if let Some(Ok(board)) = whole.map(|text| self.board(text)) {
             vec![board]
@@ -60,6 +66,7 @@ impl Reader<'_> {
                 let blank_lines = body.bytes().skip(start.byte() as usize);
                 let blank_lines = blank_lines.take_while(|&byte| byte == b'\n').count();
                 let line = header.line + start.line() as usize + blank_lines;
+                self.check_size(header.size_column.and_then(|column| row.get(column)), line)?;
                 if cell.is_empty() {
                     return Err(Error::input("the row has no board").at(self.place("line", line)));
                 }
@@ -118,6 +125,16 @@ impl Reader<'_> {
         !is_one_line_form && (is_open || is_short) && self.board(text).is_err()
     }
 
+    /// A small board reads as the corner of a larger one, so only the file can tell its size.
+    fn check_size(&self, stated: Option<&str>, line: usize) -> Result<()> {
+        let other = stated.and_then(|text| text.parse::<Size>().ok()).filter(|it| *it != self.size);
+        other.map_or(Ok(()), |other| {
+            let problem =
+                format!("the file holds {other} positions, but the size is {}", self.size);
+            Err(Error::input(problem).at(self.place("line", line)))
+        })
+    }
+
     fn board(&self, text: &str) -> Result<WideBoard, ParseError> {
         WideBoard::parse(text, self.size, self.largest)
     }
@@ -137,6 +154,7 @@ struct Header {
     line: usize,
     delimiter: u8,
     column: usize,
+    size_column: Option<usize>,
 }
 
 impl Header {
@@ -147,7 +165,8 @@ impl Header {
             let names = rows(text, delimiter).next().filter(|_| !text.starts_with('{'))?;
             let column = names.iter().position(is_heading)?;
             let has_others = column > 0 || names.iter().skip(1).any(|name| !name.is_empty());
-            has_others.then_some(Self { line, delimiter, column })
+            let size_column = names.iter().position(|name| name.eq_ignore_ascii_case("size"));
+            has_others.then_some(Self { line, delimiter, column, size_column })
         })
     }
 }
@@ -187,7 +206,7 @@ impl JsonBoard {
 
 fn is_heading(cell: &str) -> bool {
     let name = content(cell).replace([' ', '-'], "_");
-    HEADINGS.iter().any(|heading| name.eq_ignore_ascii_case(heading))
+    BOARD_COLUMNS.iter().any(|heading| name.eq_ignore_ascii_case(heading))
 }
 
 /// Whether a line is empty, or only draws the edge of a box.

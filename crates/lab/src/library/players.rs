@@ -23,8 +23,7 @@ impl Lab {
 
     /// One of a plan's [agents](Plan::agents).
     pub fn advisor_of(&self, plan: &Plan, name: &str) -> Result<Advisor> {
-        let mut plan = plan.checked.clone();
-        plan.keep_only(&[name.to_owned()])?;
+        let plan = plan.checked.only(&[name.to_owned()])?;
         if let [first, _, ..] = &plan.variants[..] {
             let help = format!("name one of them, such as `{}`", first.name);
             return Err(Error::input(format!("`{name}` has several variants")).with_help(help));
@@ -58,7 +57,7 @@ impl Lab {
     pub(super) fn recorded(&self, agent: &AgentEntry, run: &Manifest) -> Result<Advisor> {
         let size = run.board_size()?;
         let blueprint = self.configure(&agent.name, Ok(agent.spec(&self.registry, size)?), size)?;
-        let directory = Path::new(run.directory.as_deref().unwrap_or_default());
+        let directory = run.directory.as_deref().unwrap_or(Path::new(""));
         let advisor = self.build(&agent.name, blueprint, size, &recipes(run), directory)?;
         for (source, network) in advisor.setup.networks() {
             let (NetworkSource::File(name) | NetworkSource::Recipe(name)) = source else {

@@ -11,10 +11,11 @@ use super::lab::Lab;
 use crate::base::error::{Error, Result};
 use crate::base::files::{FileKind, check_replaceable};
 use crate::experiment::advisor::Advisor;
+use crate::experiment::boards::HEADING;
 use crate::experiment::config::{self, BookRecipe, Moment, Variant};
 use crate::experiment::folder::Shard;
 use crate::experiment::resources::solutions::{self, Problem};
-use crate::experiment::runner::{Collector, HEADING, check_shard};
+use crate::experiment::runner::{Collector, book_of, check_shard};
 
 const BOOK: FileKind =
     FileKind { name: "a book that lab wrote", begins: |start| start.starts_with(HEADING) };
@@ -63,7 +64,7 @@ impl Lab {
     /// Fills the cache here and once, so that every shard finds the same networks and book in it.
     pub(crate) fn prepare(&self, plan: &Plan) -> Result<()> {
         self.machine.prepare(&plan.checked, self.armed_watch()?)?;
-        self.machine.book(&plan.checked, &self.watch).map(drop)
+        book_of(&plan.checked, None, &plan.registry, &self.machine, &self.watch).map(drop)
     }
 }
 

@@ -8,7 +8,7 @@ use super::results::Results;
 use crate::base::error::Result;
 use crate::base::metric::Metric;
 use crate::experiment::config;
-use crate::experiment::folder::{Shard, Shards};
+use crate::experiment::folder::{Shard, Shards, names_in};
 use crate::experiment::runner::Experiment;
 use crate::experiment::tuning::Tuning;
 use crate::show::derived_files;
@@ -24,8 +24,10 @@ pub struct RunOptions {
     pub out: Option<PathBuf>,
     /// The tables or variants to play, if not all.
     pub only: Vec<String>,
-    /// Whether to delete the results in the folder, and start again.
+    /// Whether to delete the games of the agents in `only`, or else of all, and play them again.
     pub fresh: bool,
+    /// The tables or variants whose games are kept, though their code has changed.
+    pub vouch: Vec<String>,
     pub(crate) shard: Option<Shard>,
 }
 
@@ -42,6 +44,7 @@ pub(crate) struct TuneOptions {
     pub(crate) objective: Option<Metric>,
     pub(crate) generations: u64,
     pub(crate) fresh: bool,
+    pub(crate) vouch: Vec<String>,
 }
 
 impl Lab {
@@ -69,9 +72,11 @@ impl Lab {
         out: &Path,
         fresh: bool,
         allow_mixed_builds: bool,
+        vouch: &[String],
     ) -> Result<Results> {
         let watch = self.armed_watch()?;
-        let folder = Shards::read(shards, allow_mixed_builds)?.copy_into(out, fresh, watch)?;
+        let folder =
+            Shards::read(shards, allow_mixed_builds, vouch)?.copy_into(out, fresh, watch)?;
         let figures = FigureSpec::of_manifest(folder.manifest())?;
         Ok(Results::new(derived_files::finish(folder, &figures, watch)?, watch))
     }
@@ -80,21 +85,22 @@ impl Lab {
     pub(crate) fn tune(
         &self,
         Config { source, overrides, .. }: &Config,
-        TuneOptions { agent, objective, generations, fresh }: TuneOptions,
+        TuneOptions { agent, objective, generations, fresh, vouch }: TuneOptions,
         mut report: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
         let (registry, machine, watch) = (&*self.registry, &self.machine, self.armed_watch()?);
         let plan = &config::Plan::for_tuning(source.clone(), overrides, registry)?;
         let metric = objective.or(plan.goal.map(|_| Metric::Success)).unwrap_or(Metric::Score);
-        let table = agent.as_deref();
-        let tuning = Tuning { plan, registry, machine, table, metric, generations, fresh, watch };
+        let (table, vouch) = (agent.as_deref(), &split_names(&vouch, plan));
+        let tuning =
+            Tuning { plan, registry, machine, table, metric, generations, fresh, vouch, watch };
         tuning.run(|outcome| report(tuned_config(&outcome, &tuning)))
     }
 
     fn with_experiment<T>(
         &self,
         plan: &Plan,
-        RunOptions { out, only, fresh, shard }: &RunOptions,
+        RunOptions { out, only, fresh, vouch, shard }: &RunOptions,
         work: impl FnOnce(Experiment) -> Result<T>,
     ) -> Result<T> {
         let mut usual = plan.default_folder();
@@ -104,7 +110,8 @@ impl Lab {
             registry: &plan.registry,
             machine: &self.machine,
             shard: *shard,
-            only: &Vec::from_iter(only.iter().flat_map(|list| split_names(list, &plan.checked))),
+            only: &split_names(only, &plan.checked),
+            vouch: &split_names(vouch, &plan.checked),
             out: out.as_ref().unwrap_or(&usual),
             fresh: *fresh,
             watch: self.armed_watch()?,
@@ -112,15 +119,8 @@ impl Lab {
     }
 }
 
-/// Splits a list at the commas that are not a part of a name, as in `uct[a=1,b=2],flat`.
-fn split_names(list: &str, plan: &config::Plan) -> Vec<String> {
-    if plan.variants.iter().any(|variant| variant.name == list || variant.table == list) {
-        return vec![list.to_owned()];
-    }
-    let mut depth = 0;
-    let separates = |character| {
-        depth += i32::from(character == '[') - i32::from(character == ']');
-        character == ',' && depth == 0
-    };
-    list.split(separates).map(|name| name.trim().to_owned()).collect()
+fn split_names(lists: &[String], plan: &config::Plan) -> Vec<String> {
+    let is_name = |text: &str| plan.variants.iter().any(|it| it.name == text || it.table == text);
+    let names = |list| if is_name(list) { vec![list] } else { names_in(list) };
+    lists.iter().map(String::as_str).flat_map(names).map(String::from).collect()
 }

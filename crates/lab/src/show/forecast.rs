@@ -35,7 +35,7 @@ pub(crate) fn forecast(plan: &Plan, machine: &Machine, shard: Shard) -> String {
     if let unknown @ 1.. = count - known.len() as u64 {
         text += &format!("No time is estimated for {}.\n", human::counted(unknown, "agent"));
     }
-    if plan.needs().iter().any(|need| *need != Need::Program) {
+    if plan.needs().iter().any(|need| !matches!(need, Need::Program | Need::Source { .. })) {
         text += "Training or solving, unless it is cached, comes on top.\n";
     }
     text

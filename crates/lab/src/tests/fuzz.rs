@@ -78,7 +78,8 @@ fn figure_tables() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("figures.toml");
     let draw_all = || {
-        let specs = FigureSpec::read_all(Source::read(&file)?.figures()?.as_ref())?;
+        let specs =
+            FigureSpec::read_all(Source::read(&file)?.figures_with(&Default::default())?.as_ref())?;
         specs.iter().try_for_each(|spec| plots::draw(&comparison, spec).map(|it| draw(&it)))
     };
     fuzz(&originals, 300, |_, input| {

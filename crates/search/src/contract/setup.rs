@@ -81,6 +81,14 @@ pub enum Need {
     Program,
     /// The `endgame::Tables` of the set with this name.
     Endgame(&'static str),
+    /// Nothing to provide: this states its code, so that its games are never mixed with those of
+    /// another `text` under the same `name`.
+    Source {
+        /// What messages call it.
+        name: String,
+        /// The source, or anything else that changes with it.
+        text: String,
+    },
 }
 
 /// How the user named a network.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::base::matching::Entrant;
 use crate::base::stats::Histogram;
 use crate::experiment::config::Goal;
-use crate::experiment::folder::StopEntry;
+use crate::experiment::folder::{Fingerprint, StopEntry};
 
 /// Who played.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +47,7 @@ pub(crate) struct Conditions {
     pub(crate) parameters: HashMap<String, Value>,
     /// The paths of the parameters that its config set. The first release did not record them.
     pub(super) given: Vec<String>,
+    pub(super) fingerprint: Fingerprint,
 }
 
 /// Where to look for an agent's recorded moves.

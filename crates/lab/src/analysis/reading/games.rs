@@ -169,6 +169,7 @@ impl AgentRows {
                 has_65536: run.largest_tile == Some(65536),
                 parameters,
                 given: run.given(name),
+                fingerprint: run.fingerprint(name),
             }),
             origin: Origin { name: name.into(), ..Origin::default() },
             ..Agent::default()

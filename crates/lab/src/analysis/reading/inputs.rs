@@ -16,7 +16,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::read_steadily;
 use crate::base::grouping::grouped;
 use crate::base::text::{escape, human};
-use crate::experiment::folder::layout;
+use crate::experiment::folder::{is_among, layout};
 
 /// The rows of data that are left when a spreadsheet cuts a longer file.
 const SPREADSHEET_ROWS: usize = (1 << 20) - 1;
@@ -40,12 +40,15 @@ impl Gathered {
             let input = &inputs[index];
             // A run may begin or end while its files are read.
             let manifest = input.folder.as_ref().map(|folder| folder.join(layout::MANIFEST));
-            let file = read_steadily(manifest.as_deref(), || read(input, &renamings, nameless))?;
+            let file = read_steadily(manifest.as_deref(), || {
+                read(input, &renamings, nameless, options.dropped)
+            })?;
             headers.extend(file.header.iter().map(|heading| column_name(heading)));
             notes.extend(file.notes.into_iter().map(|note| (note, &input.label)));
             for (mut agent, mut games) in file.agents {
                 agent.origin.input = index;
-                trainings::mark(&agent, &mut games);
+                let is_vouched_for = is_among(&options.vouch, [&agent.name, &agent.table]);
+                trainings::mark(&agent, &mut games, is_vouched_for);
                 all.agents.push((agent, games));
             }
             if let Some(path) = input.beside(layout::REFERENCES) {
@@ -67,7 +70,7 @@ impl Gathered {
             });
         }
         if options.pool {
-            all.notes.push(pool::join(&mut all.agents, &inputs)?);
+            all.notes.push(pool::join(&mut all.agents, &inputs, &options.vouch)?);
         } else {
             names::keep_apart(&mut all.agents, &inputs);
         }
@@ -75,10 +78,22 @@ impl Gathered {
     }
 }
 
-fn read(input: &Input, renamings: &[(String, String)], nameless: &str) -> Result<GamesFile> {
+fn read(
+    input: &Input,
+    renamings: &[(String, String)],
+    nameless: &str,
+    with_dropped: bool,
+) -> Result<GamesFile> {
     let run = input.beside(layout::MANIFEST).map(|path| RunState::read(&path));
     let run = run.transpose()?.unwrap_or_default();
     let mut file = GamesFile::read(&input.file, &run, renamings, nameless)?;
+    // Such an agent may differ from the others of its table in ways that its name does not show.
+    let dropped = file.agents.extract_if(.., |it| !with_dropped && run.is_dropped(&it.0.name));
+    let names = human::abridged(dropped.map(|(agent, _)| agent.name), 3).join(", ");
+    if !names.is_empty() {
+        file.notes
+            .push(format!("No longer in the config, and shown only with --dropped: {names}."));
+    }
     if file.agents.is_empty() {
         let problem = match run.is_complete() {
             true => "the file holds no games",

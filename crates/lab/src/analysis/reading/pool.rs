@@ -11,13 +11,18 @@ use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
 use crate::base::matching::is_budget;
 use crate::base::text::{escape, human};
+use crate::experiment::folder::{is_among, remedy};
 
 /// Returns a note on what was joined.
-pub(super) fn join(agents: &mut Vec<(Agent, Games)>, inputs: &[Input]) -> Result<String> {
+pub(super) fn join(
+    agents: &mut Vec<(Agent, Games)>,
+    inputs: &[Input],
+    vouch: &[String],
+) -> Result<String> {
     let mut pooled = Vec::new();
     for (_, parts) in grouped(mem::take(agents), |(agent, _)| agent.name.clone()) {
         if parts.len() > 1 {
-            check(&parts, inputs)?;
+            check(&parts, inputs, vouch)?;
             pooled.push(parts.len() as u64);
         }
         agents.extend(parts.into_iter().reduce(joined));
@@ -31,8 +36,8 @@ pub(super) fn join(agents: &mut Vec<(Agent, Games)>, inputs: &[Input]) -> Result
 }
 
 /// Refuses parts that are not one agent at one game, or that are the same games.
-fn check(parts: &[(Agent, Games)], inputs: &[Input]) -> Result<()> {
-    let refuse = |earlier: &Agent, agent: &Agent, problem: String, help| {
+fn check(parts: &[(Agent, Games)], inputs: &[Input], vouch: &[String]) -> Result<()> {
+    let refuse = |earlier: &Agent, agent: &Agent, problem: String, help: &str| {
         let [first, second] = [earlier, agent].map(|it| inputs[it.origin.input].path.display());
         let name = escape::quoted(&agent.name);
         let problem = format!("--pool: {name} has {problem} in {first} and in {second}");
@@ -44,6 +49,13 @@ fn check(parts: &[(Agent, Games)], inputs: &[Input]) -> Result<()> {
         if let Some(setting) = rule.or_else(|| differing_setting(&parts[0].0, agent)) {
             let help = "without --pool, the two are compared";
             return refuse(&parts[0].0, agent, format!("a different {setting}"), help);
+        }
+        if let Some(change) = other_code(&parts[0].0, agent)
+            && !is_among(vouch, [&agent.name, &agent.table])
+        {
+            let flag = remedy("--vouch", [agent.name.as_str()]);
+            let help = format!("add {flag} for a harmless edit, or for two trainings of one agent");
+            return refuse(&parts[0].0, agent, format!("other code ({change})"), &help);
         }
         // Other trainings, and timed searches, play other games under the same seed and number.
         let mut repeats = Vec::new();
@@ -57,6 +69,15 @@ fn check(parts: &[(Agent, Games)], inputs: &[Input]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Two trainings of a network answer differently, so only their hashed code is compared.
+fn other_code(a: &Agent, b: &Agent) -> Option<String> {
+    let (a, b) = (a.conditions.as_ref()?, b.conditions.as_ref()?);
+    match trainings::network_hashes(a) == trainings::network_hashes(b) {
+        true => a.fingerprint.difference(&b.fingerprint),
+        false => a.fingerprint.other_code(&b.fingerprint),
+    }
 }
 
 fn differing_setting(a: &Agent, b: &Agent) -> Option<String> {

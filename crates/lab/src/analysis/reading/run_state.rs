@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::base::error::Result;
 use crate::experiment::config::Goal;
-use crate::experiment::folder::{BookEntry, Shard, StopEntry, read_manifest_as};
+use crate::experiment::folder::{BookEntry, Fingerprint, Shard, StopEntry, read_manifest_as};
 
 /// The default is what is assumed of games that have no manifest.
 #[derive(Default, Deserialize)]
@@ -36,6 +36,9 @@ struct AgentState {
     #[serde(default)]
     partial: bool,
     #[serde(default)]
+    dropped: bool,
+    fingerprint: Option<Fingerprint>,
+    #[serde(default)]
     parameters: HashMap<String, Value>,
     #[serde(default)]
     given: Vec<String>,
@@ -62,6 +65,14 @@ impl RunState {
     /// Whether the agent's games may have gaps.
     pub(super) fn is_partial(&self, agent: &str) -> bool {
         !self.is_complete() || self.agents.get(agent).is_some_and(|agent| agent.partial)
+    }
+
+    pub(super) fn is_dropped(&self, agent: &str) -> bool {
+        self.agents.get(agent).is_some_and(|agent| agent.dropped)
+    }
+
+    pub(super) fn fingerprint(&self, agent: &str) -> Fingerprint {
+        self.agents.get(agent).and_then(|agent| agent.fingerprint.clone()).unwrap_or_default()
     }
 
     /// Every parameter of the agent, by its path.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::agent::Agent;
+use super::agent::{Agent, Conditions};
 use super::columns::seed_key;
 use super::measures::{Games, Measure};
 
@@ -34,8 +34,9 @@ pub(super) fn is_of_one_training(path: &str) -> bool {
 }
 
 /// The lab knows a training by its weights, so agents that share them can be paired, and its own
-/// seeds only choose spawns. Of other games, each seed of each file counts as a training.
-pub(super) fn mark(agent: &Agent, games: &mut Games) {
+/// seeds only choose spawns. Of other games, each seed of each file counts as a training. So does
+/// each way of playing that the user has vouched to be one agent.
+pub(super) fn mark(agent: &Agent, games: &mut Games, is_vouched_for: bool) {
     let Some(conditions) = &agent.conditions else {
         let owner = seed_key(format!("{} {}", agent.origin.input, agent.name).as_bytes());
         for game in 0..games.count() {
@@ -44,11 +45,17 @@ pub(super) fn mark(agent: &Agent, games: &mut Games) {
         }
         return;
     };
-    let networks = conditions.parameters.iter().filter(|it| it.0.ends_with(".network.hash"));
-    let mut hashes = Vec::from_iter(networks.map(|(_, hash)| hash.to_string()));
-    hashes.sort();
+    let mut hashes = network_hashes(conditions);
+    hashes.extend(is_vouched_for.then(|| conditions.fingerprint.outline()));
     if !hashes.is_empty() {
         let key = seed_key(hashes.concat().as_bytes());
         (0..games.count()).for_each(|game| games.set(game, Measure::Training, key));
     }
+}
+
+pub(super) fn network_hashes(conditions: &Conditions) -> Vec<String> {
+    let networks = conditions.parameters.iter().filter(|it| it.0.ends_with(".network.hash"));
+    let mut hashes = Vec::from_iter(networks.map(|(_, hash)| hash.to_string()));
+    hashes.sort();
+    hashes
 }

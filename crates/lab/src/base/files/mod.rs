@@ -12,4 +12,4 @@ mod named;
 pub(crate) use draft::{read_steadily, remove_if_present, write_atomically, write_atomically_with};
 pub(crate) use ledger::{Growing, Ledger, replace, replace_with};
 pub(crate) use lock::FolderLock;
-pub(crate) use named::{FileKind, check_replaceable, is_same_file};
+pub(crate) use named::{FileKind, check_replaceable, fit_to_share, is_same_file};

@@ -50,6 +50,14 @@ pub(crate) fn check_replaceable(path: &Path, kind: FileKind, inputs: &[&Path]) -
         .with_help("move it, or choose another name"))
 }
 
+/// A path for a file that others may read. An absolute one would give the user's folders away, so
+/// it is cut to the part below the current folder, or else to its last name.
+pub(crate) fn fit_to_share(path: &Path) -> String {
+    let below = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    let short = below.filter(|it| *it != Path::new("")).or(path.file_name().map(Path::new));
+    short.filter(|_| path.is_absolute()).unwrap_or(path).display().to_string()
+}
+
 /// Whether both paths exist and lead to one file or folder, however they are spelled or linked.
 pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
     same_file::is_same_file(one, other).unwrap_or(false)

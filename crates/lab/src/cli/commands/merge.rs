@@ -25,13 +25,16 @@ pub(crate) struct Args {
     /// Join shards that were played by different builds of lab
     #[arg(long)]
     allow_mixed_builds: bool,
+    /// Join the games of these agents, though their code differs between the shards
+    #[arg(long, value_name = "AGENT,...")]
+    vouch: Vec<String>,
     /// How to print the results
     #[arg(long, default_value = "brief", value_parser = choice(Format::ALL))]
     format: Format,
 }
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let Args { shards, out, fresh, allow_mixed_builds, format } = args;
+    let Args { shards, out, fresh, allow_mixed_builds, vouch, format } = args;
     signals::end_soon(&lab.watch)?;
-    print(lab.merge(&shards, &out, fresh, allow_mixed_builds)?.render(format))
+    print(lab.merge(&shards, &out, fresh, allow_mixed_builds, &vouch)?.render(format))
 }

@@ -32,17 +32,20 @@ pub(crate) struct Args {
     /// List the variants and estimate the time, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Delete the results in the folder, and start again
+    /// Delete the results in the folder, or with --only the games of those agents, and start again
     #[arg(long)]
     fresh: bool,
+    /// Keep the games of these agents, though their code has changed
+    #[arg(long, value_name = "AGENT,...")]
+    vouch: Vec<String>,
     /// How to print the results
     #[arg(long, default_value = "brief", value_parser = choice(Format::ALL))]
     format: Format,
 }
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let Args { experiment, out, machine, shard, only, dry_run, fresh, format } = args;
-    let (lab, options) = (machine.apply(lab), RunOptions { out, only, fresh, shard });
+    let Args { experiment, out, machine, shard, only, dry_run, fresh, vouch, format } = args;
+    let (lab, options) = (machine.apply(lab), RunOptions { out, only, fresh, vouch, shard });
     let plan = lab.plan(&experiment.config()?)?;
     if dry_run {
         return print(lab.rehearse(&plan, &options)?);

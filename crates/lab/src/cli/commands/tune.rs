@@ -35,13 +35,16 @@ pub(crate) struct Args {
     /// Drop the games that an interrupted tuning saved, and start again
     #[arg(long)]
     fresh: bool,
+    /// Keep those games, though the code of these agents has changed
+    #[arg(long, value_name = "AGENT,...")]
+    vouch: Vec<String>,
     #[command(flatten)]
     machine: MachineArgs,
 }
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let Args { experiment, agent, objective, generations, fresh, machine } = args;
+    let Args { experiment, agent, objective, generations, fresh, vouch, machine } = args;
     signals::end_soon(&lab.watch)?;
-    let options = TuneOptions { agent, objective, generations, fresh };
+    let options = TuneOptions { agent, objective, generations, fresh, vouch };
     machine.apply(lab).tune(&experiment.config()?, options, print_line)
 }

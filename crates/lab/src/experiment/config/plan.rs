@@ -120,8 +120,8 @@ impl Plan {
         }
     }
 
-    /// Drops every variant but those that are named, by their own name or their table's.
-    pub(crate) fn keep_only(&mut self, names: &[String]) -> Result<()> {
+    /// The plan of the variants that are named, by their own name or their table's.
+    pub(crate) fn only(&self, names: &[String]) -> Result<Self> {
         let known = HashSet::<_>::from_iter(self.variants.iter().flat_map(|v| [&v.name, &v.table]));
         if let Some(name) = names.iter().find(|name| !known.contains(name)) {
             let advice = match name.contains('[') {
@@ -130,8 +130,9 @@ impl Plan {
             };
             return Err(Error::input(format!("no agent is named `{name}`; {advice}")));
         }
-        self.variants.retain(|it| names.contains(&it.name) || names.contains(&it.table));
-        Ok(())
+        let mut plan = self.clone();
+        plan.variants.retain(|it| names.contains(&it.name) || names.contains(&it.table));
+        Ok(plan)
     }
 
     /// What must be loaded, trained or solved before the games. A solvable size is always solved,

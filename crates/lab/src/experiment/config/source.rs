@@ -9,6 +9,7 @@ use search::suggest;
 use super::document::Node;
 use super::{Overrides, networks, parse};
 use crate::base::error::{Error, Result};
+use crate::base::files::fit_to_share;
 use crate::base::limits;
 use crate::base::text::read_text;
 
@@ -83,9 +84,9 @@ impl Source {
         parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
-    /// How a command names it.
+    /// How a command that others may read names it.
     pub(crate) fn argument(&self) -> String {
-        self.file.as_ref().map_or(self.name.clone(), |file| file.display().to_string())
+        self.file.as_deref().map_or(self.name.clone(), fit_to_share)
     }
 
     /// What the experiment says of itself. The rest of the config is not checked.
@@ -99,10 +100,6 @@ impl Source {
     }
 
     /// The config's `[figures]` table, unchecked. It need not have any agents.
-    pub(crate) fn figures(&self) -> Result<Option<Node>> {
-        self.figures_with(&Overrides::default())
-    }
-
     pub(crate) fn figures_with(&self, overrides: &Overrides) -> Result<Option<Node>> {
         Ok(self.document(overrides)?.get("figures").cloned())
     }

@@ -1,6 +1,6 @@
 //! One agent of an experiment, checked and named.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use engine::Size;
 use search::{Blueprint, ParamError, Registry, Spec, Value, suggest};
@@ -118,6 +118,12 @@ impl Variant {
     /// Text that is equal for two variants just if they are the same agent, however spelled.
     pub(crate) fn identity(&self) -> String {
         format!("{:?}", (self.spec.kind(), Vec::from_iter(self.parameters())))
+    }
+
+    /// Whether all of its code is the lab's own.
+    pub(crate) fn is_built_in(&self, size: Size) -> bool {
+        static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::default);
+        BUILT_IN.configure(&self.spec, size).is_ok()
     }
 
     pub(super) fn parameter(&self, path: &str) -> Option<&Value> {

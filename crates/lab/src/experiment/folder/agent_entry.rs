@@ -7,10 +7,11 @@ use search::{Blueprint, Parameter, Registry, Spec, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use super::Fingerprint;
 use crate::base::error::{Error, Result};
 use crate::base::text::to_json;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AgentEntry {
     pub(crate) name: String,
     pub(crate) table: String,
@@ -22,12 +23,18 @@ pub(crate) struct AgentEntry {
     /// The paths that the config set. The others took their defaults.
     #[serde(default)]
     pub(crate) given: BTreeSet<String>,
+    /// Versions 1 and 2 have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) fingerprint: Option<Fingerprint>,
     /// Its number of games over all shards, where that is not the experiment's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) games: Option<u64>,
     /// Whether its games are from an earlier command, and the last did not ask for it.
     #[serde(default, skip_serializing_if = "is_false")]
     pub(crate) left_out: bool,
+    /// Whether the last command's config lacks it, or has another agent of its name.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub(crate) dropped: bool,
     /// Whether it was left out before it had all of its games.
     #[serde(default, skip_serializing_if = "is_false")]
     pub(crate) partial: bool,
@@ -38,6 +45,11 @@ fn is_false(flag: &bool) -> bool {
 }
 
 impl AgentEntry {
+    /// How the fingerprint of the `other` differs, if both have one.
+    pub(super) fn other_fingerprint(&self, other: &Self) -> Option<String> {
+        self.fingerprint.as_ref()?.difference(other.fingerprint.as_ref()?)
+    }
+
     /// The agent that played, whatever the defaults have become since.
     pub(crate) fn spec(&self, registry: &Registry, size: Size) -> Result<Spec> {
         let mut recorded = self.parameters.clone();
@@ -90,6 +102,22 @@ impl AgentEntry {
         let absent = || parameter.value.as_ref().and(parameter.absent.clone());
         self.parameters.get(&parameter.path).map(from_json).or_else(absent)
     }
+}
+
+/// Splits a list at the commas that are not a part of a name, as in `uct[a=1,b=2],flat`.
+pub(crate) fn names_in(list: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let separates = |character| {
+        depth += i32::from(character == '[') - i32::from(character == ']');
+        character == ',' && depth == 0
+    };
+    list.split(separates).map(str::trim).collect()
+}
+
+/// Whether one of the `lists` names an agent, by its own name or its table's.
+pub(crate) fn is_among(lists: &[String], name_and_table: [&str; 2]) -> bool {
+    let mut names = lists.iter().flat_map(|list| names_in(list).into_iter().chain([list.as_str()]));
+    names.any(|name| name_and_table.contains(&name))
 }
 
 fn from_json(value: &Json) -> Value {

@@ -45,6 +45,10 @@ impl Folder {
         Ok(Self { path: path.to_owned(), lock, found, earlier, watch: watch.clone() })
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The run that is here, if it has games to keep.
     pub(crate) fn earlier(&self) -> Option<&Manifest> {
         self.earlier.as_ref().map(|earlier| &earlier.manifest)
@@ -57,13 +61,9 @@ impl Folder {
         }
     }
 
-    /// Refuses to start afresh for some agents, if that would delete the games of others.
-    pub(crate) fn check_holds_only(&self, is_asked: impl Fn(&str) -> bool) -> Result<()> {
-        let mut agents = self.found.iter().flat_map(|found| &found.agents);
-        let Some(other) = agents.find(|agent| !is_asked(&agent.name)) else { return Ok(()) };
-        let problem = format!("--fresh would also delete the games of `{}`", other.name);
-        let help = "give the changed agent a new name, or leave out --only to play all again";
-        Err(Error::input(problem).at(self.path.display()).with_help(help))
+    /// Has the games of some agents count for nothing. They are deleted once new ones are saved.
+    pub(crate) fn forget(&mut self, is_forgotten: impl Fn(&str) -> bool) {
+        self.earlier = self.earlier.take().and_then(|earlier| earlier.without(is_forgotten));
     }
 
     /// Refuses `new` unless the games that are here can be a part of it.
@@ -79,7 +79,15 @@ impl Folder {
                 && new.agents.iter().all(|it| it.name != agent.name)
         };
         let cause = if let Some(differences) = differences(old, new) {
-            format!("a different experiment:{differences}")
+            let problem =
+                format!("{} holds a different experiment:{differences}", self.path.display());
+            let help = match differences.trim_start().starts_with("agent ") {
+                true => {
+                    "add `--fresh --only AGENT` to play that agent again, or choose another --out"
+                }
+                false => START_AGAIN,
+            };
+            return Err(Error::input(problem).with_help(help));
         } else if old.part() != new.part() {
             format!("shard {}, not {}", old.part(), new.part())
         } else if let Some(reached) = reached.filter(|&reached| reached > new.games) {

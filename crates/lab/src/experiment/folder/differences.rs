@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::{AgentEntry, Manifest};
+use crate::base::text::escape::shell_word;
 use crate::base::text::human;
 use crate::experiment::config::NetworkRecipe;
 
@@ -22,8 +23,7 @@ pub(super) fn differences(old: &Manifest, new: &Manifest) -> Option<String> {
     let old_agents: HashMap<_, _> = old.agents.iter().map(|agent| (&agent.name, agent)).collect();
     for agent in &new.agents {
         if let Some(old) = old_agents.get(&agent.name) {
-            let owner = format!("agent `{}`: ", agent.name);
-            compare(&owner, &facts(old, agent), &facts(agent, old), &mut lines);
+            lines.extend(settings(old, agent));
         }
     }
 
@@ -41,6 +41,21 @@ pub(super) fn differences(old: &Manifest, new: &Manifest) -> Option<String> {
 
     let lines = human::abridged(lines, MOST_SHOWN);
     (!lines.is_empty()).then(|| lines.iter().map(|line| format!("\n    {line}")).collect())
+}
+
+/// The settings in which two agents of one name differ, a line each.
+pub(super) fn settings(old: &AgentEntry, new: &AgentEntry) -> Vec<String> {
+    let mut lines = Vec::new();
+    compare(&format!("agent `{}`: ", new.name), &facts(old, new), &facts(new, old), &mut lines);
+    lines
+}
+
+/// The flag that names these agents, for the help of a refusal.
+pub(crate) fn remedy<'n>(flag: &str, agents: impl IntoIterator<Item = &'n str>) -> String {
+    match &Vec::from_iter(agents)[..] {
+        few if few.len() <= MOST_SHOWN => format!("`{flag} {}`", shell_word(&few.join(","))),
+        _ => format!("`{flag} AGENT,...`"),
+    }
 }
 
 fn rules(manifest: &Manifest) -> Map<String, Value> {

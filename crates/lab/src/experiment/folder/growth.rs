@@ -1,4 +1,4 @@
-//! A folder whose agents change from one command to the next. No game is ever dropped.
+//! A folder whose agents change from one command to the next. No game is lost unasked.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::journal::Journal;
-use super::{AgentEntry, Manifest, layout};
+use super::{AgentEntry, Manifest, differences, layout};
 use crate::base::error::{Error, Result};
 use crate::experiment::config::Record;
 
@@ -44,6 +44,16 @@ impl Earlier {
         }
         Ok(Some(Self { manifest, journal }))
     }
+
+    /// `None` if no agent is left.
+    pub(super) fn without(self, is_forgotten: impl Fn(&str) -> bool) -> Option<Self> {
+        let Self { mut manifest, mut journal } = self;
+        for agent in manifest.agents.extract_if(.., |agent| is_forgotten(&agent.name)) {
+            journal.forget(&agent.name);
+        }
+        let manifest = with_games(manifest, &journal);
+        (!manifest.agents.is_empty()).then_some(Self { manifest, journal })
+    }
 }
 
 /// The part of a manifest that later runs are bound by: the agents that have a game in `journal`,
@@ -59,22 +69,27 @@ fn with_games(mut manifest: Manifest, journal: &Journal) -> Manifest {
 }
 
 /// Adds to `new` the agents of the `earlier` run that it does not ask for, and what describes their
-/// games. Those that are not in the config's `order` come last.
-pub(super) fn keep_earlier(new: &mut Manifest, earlier: &Earlier, order: &[&str]) {
+/// games. They take the order of the `config`, and those that it lacks come last.
+pub(super) fn keep_earlier(new: &mut Manifest, earlier: &Earlier, config: &[AgentEntry]) {
     let Earlier { manifest: old, journal } = earlier;
     let asked = HashSet::<_>::from_iter(new.agents.iter().map(|agent| agent.name.clone()));
+    let places = HashMap::<_, _>::from_iter(config.iter().map(|agent| &agent.name).zip(0..));
     for agent in old.agents.iter().filter(|agent| !asked.contains(&agent.name)) {
+        let is_alike = |today: &AgentEntry| {
+            differences::settings(agent, today).is_empty()
+                && agent.other_fingerprint(today).is_none()
+        };
         new.agents.push(AgentEntry {
             games: Some(old.games_of(agent)).filter(|&games| games != new.games),
             left_out: true,
+            dropped: !places.get(&agent.name).is_some_and(|&place| is_alike(&config[place])),
             partial: journal.games_of(&agent.name).count() != old.share_of(agent),
             ..agent.clone()
         });
         // Its number of games may have been chosen by looking at them.
         new.stop = new.stop.take().or_else(|| old.stop.clone());
     }
-    let places = HashMap::<_, _>::from_iter(order.iter().copied().zip(0..));
-    new.agents.sort_by_key(|agent| places.get(agent.name.as_str()).copied().unwrap_or(order.len()));
+    new.agents.sort_by_key(|agent| places.get(&agent.name).copied().unwrap_or(config.len()));
 
     for (name, network) in &old.networks {
         let facts = new.networks.entry(name.clone()).or_default();
@@ -82,6 +97,7 @@ pub(super) fn keep_earlier(new: &mut Manifest, earlier: &Earlier, order: &[&str]
             facts.clone_from(network);
         }
     }
+    new.directory = new.directory.take().or_else(|| old.directory.clone());
     if old.record == Record::Decisions {
         new.record = Record::Decisions;
     }

@@ -1,7 +1,7 @@
 //! `manifest.json`: what was run, by which build, and whether it is finished.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use engine::{LargestTile, Size};
 use search::suggest;
@@ -48,9 +48,10 @@ pub(crate) struct Manifest {
     /// The changes that it makes to the config.
     #[serde(default)]
     pub(crate) overrides: Overrides,
-    /// The folder that paths among the parameters are relative to.
+    /// The folder that paths among the parameters are relative to. The file gives the way there
+    /// from the result folder, so that sharing it gives no more away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) directory: Option<String>,
+    pub(crate) directory: Option<PathBuf>,
     #[serde(flatten)]
     pub(crate) environment: Environment,
     /// Those of other shards, and those from before a resumption.
@@ -68,11 +69,22 @@ fn standard_largest_tile() -> u32 {
     LargestTile::default().tile()
 }
 
+/// The relative path from one folder to another, if both exist and it can be written as text.
+fn way_between(from: &Path, to: &Path) -> Option<PathBuf> {
+    let (from, to) = (from.canonicalize().ok()?, to.canonicalize().ok()?);
+    let (steps, common) = from.ancestors().enumerate().find(|(_, it)| to.starts_with(it))?;
+    let up = PathBuf::from_iter(vec![".."; steps]);
+    Some(up.join(to.strip_prefix(common).ok()?.to_str()?).components().collect())
+}
+
 /// The positions that the games start from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BookEntry {
     pub(crate) hash: String,
     pub(crate) positions: u64,
+    /// Whether the seed orders them. Before version 3, games took them as they were listed.
+    #[serde(default)]
+    pub(crate) shuffled: bool,
 }
 
 /// The rule by which agents ended before the experiment's number of games.
@@ -114,6 +126,7 @@ impl Manifest {
         if counts.chain([manifest.games]).any(|games| games > limits::GAMES) {
             return Err(Error::input("its `games` is out of range").at(path.display()));
         }
+        manifest.directory = manifest.directory.map(|directory| folder.join(directory));
         manifest.upgrade();
         Ok(manifest)
     }
@@ -145,7 +158,10 @@ impl Manifest {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        let json = serde_json::to_string_pretty(self).map_err(Error::failed)?;
+        let directory =
+            self.directory.as_ref().and_then(|directory| way_between(folder, directory));
+        let json = serde_json::to_string_pretty(&Self { directory, ..self.clone() })
+            .map_err(Error::failed)?;
         write_atomically(&folder.join(layout::MANIFEST), json + "\n")
     }
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::claim::in_use;
-use super::differences::differences;
+use super::differences::{differences, remedy};
 use super::growth::START_AGAIN;
 use super::journal::Journal;
-use super::{AgentEntry, Environment, Finished, Folder, Manifest, Writer};
+use super::{AgentEntry, Environment, Finished, Folder, Manifest, Writer, is_among};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FolderLock, is_same_file};
 use crate::base::text::human;
@@ -26,12 +26,18 @@ pub(crate) struct Shards {
 }
 
 impl Shards {
-    /// Checks that `folders` make one whole. There must be at least one.
-    pub(crate) fn read(folders: &[PathBuf], allow_mixed_builds: bool) -> Result<Self> {
+    /// Checks that `folders` make one whole. There must be at least one. The user may `vouch` for
+    /// tables and variants whose fingerprints differ.
+    pub(crate) fn read(
+        folders: &[PathBuf],
+        allow_mixed_builds: bool,
+        vouch: &[String],
+    ) -> Result<Self> {
         let mut whole = Manifest::read(&folders[0])?;
         for folder in folders {
             let manifest = Manifest::read(folder)?;
             check_same_experiment((&folders[0], &whole), (folder, &manifest))?;
+            check_same_agents((&folders[0], &whole), (folder, &manifest), vouch)?;
             add_shard(&mut whole, manifest);
         }
 
@@ -108,7 +114,10 @@ fn add_shard(whole: &mut Manifest, shard: Manifest) {
             Some(&place) if !agent.left_out && whole.agents[place].left_out => {
                 whole.agents[place] = agent
             }
-            Some(_) => {}
+            Some(&place) => {
+                let known = &mut whole.agents[place].fingerprint;
+                *known = known.take().or(agent.fingerprint);
+            }
             None => whole.agents.push(agent),
         }
     }
@@ -136,6 +145,22 @@ fn check_same_experiment(first: (&Path, &Manifest), next: (&Path, &Manifest)) ->
     };
     let (first, next) = (first.0.display(), next.0.display());
     Err(Error::input(format!("the config differs between {first} and {next}:{cause}")))
+}
+
+fn check_same_agents(
+    (first, old): (&Path, &Manifest),
+    (next, new): (&Path, &Manifest),
+    vouch: &[String],
+) -> Result<()> {
+    let known = HashMap::<_, _>::from_iter(old.agents.iter().map(|agent| (&agent.name, agent)));
+    let doubted = new.agents.iter().filter(|it| !is_among(vouch, [&it.name, &it.table]));
+    let mut changes =
+        doubted.filter_map(|it| Some((&*it.name, it.other_fingerprint(known.get(&it.name)?)?)));
+    let Some((name, change)) = changes.next() else { return Ok(()) };
+    let (first, next) = (first.display(), next.display());
+    let [again, vouch] = ["--fresh --only", "--vouch"].map(|flag| remedy(flag, [name]));
+    Err(Error::input(format!("agent `{name}` is not the same in {first} and {next}: {change}"))
+        .with_help(format!("run the older shard with {again}, or add {vouch} if both play alike")))
 }
 
 fn open_idle(folder: &Path) -> Result<Journal> {

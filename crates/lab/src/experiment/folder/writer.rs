@@ -47,11 +47,15 @@ struct Saving {
 
 impl Writer {
     /// Gets ready for the games of `manifest`. The agents that it lacks keep theirs, and all are
-    /// put in the `order` of the config's names.
-    pub(crate) fn open(folder: Folder, mut manifest: Manifest, order: &[&str]) -> Result<Self> {
+    /// put in the order of the whole `config`.
+    pub(crate) fn open(
+        folder: Folder,
+        mut manifest: Manifest,
+        config: &[AgentEntry],
+    ) -> Result<Self> {
         folder.check(&manifest)?;
         let Folder { path, lock, found, earlier, watch } = folder;
-        earlier.iter().for_each(|earlier| growth::keep_earlier(&mut manifest, earlier, order));
+        earlier.iter().for_each(|earlier| growth::keep_earlier(&mut manifest, earlier, config));
         let journal = earlier.map(|earlier| earlier.journal);
         Ok(Self { path, lock, manifest, found, journal, saving: None, watch })
     }
@@ -189,10 +193,13 @@ impl Writer {
 
     fn is_exported(&self, found: &Manifest) -> bool {
         let outline = |manifest: &Manifest| {
-            let agent = |it: &AgentEntry| (it.name.clone(), manifest.games_of(it), it.partial);
+            let agent =
+                |it: &AgentEntry| (it.name.clone(), manifest.games_of(it), it.partial, it.dropped);
             (Vec::from_iter(manifest.agents.iter().map(agent)), manifest.stop.clone())
         };
+        let is_vouched_for = |(old, new): (&AgentEntry, _)| old.other_fingerprint(new).is_some();
         found.complete
+            && !found.agents.iter().zip(&self.manifest.agents).any(is_vouched_for)
             && outline(found) == outline(&self.manifest)
             && EXPORTS.is_whole(&self.path, found)
     }

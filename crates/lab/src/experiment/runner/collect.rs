@@ -1,22 +1,23 @@
 //! Collecting a book from an agent's games.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
 use engine::{Game, LargestTile, WideBoard};
-use search::{Need, Setup};
+use search::{Registry, Setup};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Machine, Pool};
+use super::{Examined, Examiner, Machine, Pool};
 use crate::base::error::{Error, Result};
-use crate::base::files::{replace, write_atomically};
+use crate::base::files::{remove_if_present, replace, write_atomically};
 use crate::base::text::{escape, human};
 use crate::base::watch::Watch;
-use crate::experiment::boards::read_boards;
+use crate::experiment::boards::{HEADING, read_boards};
 use crate::experiment::book::Book;
 use crate::experiment::config::{BookRecipe, BookSource, Goal, Moment, Plan};
-use crate::experiment::folder::GameRecord;
+use crate::experiment::folder::{BookEntry, Fingerprint, GameRecord};
 use crate::experiment::resources::cache::{self, Found};
 
 /// An agent that needs more games than this for each position is not worth waiting for.
@@ -24,19 +25,37 @@ const MOST_GAMES_A_POSITION: u64 = 100;
 /// How often a position from before a loss is played, to see whether it is contested.
 const TRIES: u64 = 6;
 
-impl Machine {
-    /// The plan's start positions, if it has a book. A recipe is built on first use.
-    pub(crate) fn book(&self, plan: &Plan, watch: &Watch) -> Result<Option<Book>> {
-        match &plan.book {
-            None => Ok(None),
-            Some(BookSource::File(file)) => Book::read(file, plan).map(Some),
-            Some(BookSource::Recipe(recipe)) => {
-                let book = Collector::new(recipe, plan, self, watch)?.cached()?;
-                book.check(plan).map_err(|error| error.at("the book"))?;
-                Ok(Some(book))
-            }
+/// The fingerprint of the agent that collected a cached book, if that was not built in.
+const AGENT_FILE: &str = "agent-1.json";
+
+/// The book that a result folder has played so far.
+#[derive(Clone, Copy)]
+pub(crate) struct EarlierBook<'a> {
+    pub(super) entry: &'a BookEntry,
+    /// Whether the user says that a change of the recipe's agent is harmless.
+    pub(super) is_vouched_for: bool,
+}
+
+/// The plan's start positions, if it has a book. A recipe is collected on first use.
+pub(crate) fn book_of(
+    plan: &Plan,
+    earlier: Option<EarlierBook>,
+    registry: &Registry,
+    machine: &Machine,
+    watch: &Watch,
+) -> Result<Option<Book>> {
+    let mut book = match &plan.book {
+        None => return Ok(None),
+        Some(BookSource::File(file)) => Book::read(file, plan)?,
+        Some(BookSource::Recipe(recipe)) => {
+            let book = Collector::new(recipe, plan, machine, watch)?.cached(earlier, registry)?;
+            book.check(plan).map_err(|error| error.at("the book"))?;
+            book
         }
-    }
+    };
+    let is_shuffled = earlier.is_none_or(|earlier| earlier.entry.shuffled);
+    book.seed = is_shuffled.then_some(plan.seed);
+    Ok(Some(book))
 }
 
 /// Plays the games of one recipe.
@@ -45,7 +64,7 @@ pub(crate) struct Collector<'a> {
     /// Whole games of the recipe's agent.
     plan: Plan,
     setup: Setup,
-    threads: usize,
+    machine: Machine,
     watch: &'a Watch,
 }
 
@@ -66,19 +85,45 @@ impl<'a> Collector<'a> {
         };
         machine.check_memory(&plan)?;
         let setup = machine.provide(&plan, recipe.agent.blueprint.needs(), watch)?;
-        Ok(Self { recipe, plan, setup, threads: machine.threads(), watch })
+        Ok(Self { recipe, plan, setup, machine: *machine, watch })
     }
 
-    /// The book from the cache. One that is missing there, or damaged, is collected and stored.
-    fn cached(&self) -> Result<Book> {
+    /// The book from the cache. One that is missing there, damaged, or from an agent that has
+    /// changed since, is collected and stored.
+    fn cached(&self, earlier: Option<EarlierBook>, registry: &Registry) -> Result<Book> {
+        let Self { plan, setup, machine, watch, .. } = self;
         let folder = cache::entry(&format!("book-{:016x}", xxh3_64(self.identity().as_bytes())))?;
-        let file = &folder.join("book.txt");
-        let build = || {
-            self.watch.note(format!("Collecting the book once, into {}", file.display()));
-            let book = self.collect()?;
-            write_atomically(file, self.text(&book)).map(|()| book)
+        let (file, agent_file) = (&folder.join("book.txt"), &folder.join(AGENT_FILE));
+        let is_own = !self.recipe.agent.is_built_in(plan.size);
+        let examine = |stored: Option<&Fingerprint>| {
+            Ok(Examiner { plan, registry, setup, machine, watch }.examine(|_| stored)?.remove(0))
         };
-        cache::read_or_build(&folder, self.watch, || Ok(self.read(file)), build)
+        let is_current = |book: &Book| -> Result<bool> {
+            let stored = fs::read(agent_file).ok().and_then(|it| serde_json::from_slice(&it).ok());
+            let played = earlier.filter(|earlier| earlier.entry.hash == book.hash());
+            Ok(match stored {
+                _ if played.is_some_and(|played| played.is_vouched_for) => true,
+                Some(stored) => examine(Some(&stored))?.change.is_none(),
+                None => played.is_some(),
+            })
+        };
+        let read = || match self.read(file) {
+            Found::Sound(book) if is_own && !is_current(&book)? => Ok(Found::Missing),
+            found => Ok(found),
+        };
+        let build = || {
+            watch.note(format!("Collecting the book once, into {}", file.display()));
+            let examined = is_own.then(|| examine(None)).transpose()?;
+            let book = self.collect()?;
+            // In this order, no kill leaves a book beside the fingerprint of another agent.
+            remove_if_present(agent_file)?;
+            write_atomically(file, self.text(&book))?;
+            if let Some(Examined { fingerprint, .. }) = examined {
+                write_atomically(agent_file, serde_json::json!(fingerprint).to_string())?;
+            }
+            Ok(book)
+        };
+        cache::read_or_build(&folder, watch, read, build)
     }
 
     pub(crate) fn collect_into(&self, file: &Path) -> Result<()> {
@@ -156,7 +201,8 @@ impl<'a> Collector<'a> {
         games: Range<u64>,
         pick: impl Fn(&GameRecord) -> Option<T>,
     ) -> Result<Vec<T>> {
-        let pool = Pool::new(plan, &self.setup, self.threads, self.watch)?.with_book(book);
+        let pool =
+            Pool::new(plan, &self.setup, self.machine.threads(), self.watch)?.with_book(book);
         let mut counter = self.watch.counter(games.start, games.end, "games");
         let mut picked = BTreeMap::new();
         pool.play(games.map(|game| (&self.recipe.agent, game)), &mut counter, |bundles| {
@@ -175,7 +221,7 @@ impl<'a> Collector<'a> {
         // The heading holds the hash, so the text is the same only if every position is.
         match book
             .ok()
-            .filter(|book| std::fs::read(file).is_ok_and(|text| text == self.text(book).as_bytes()))
+            .filter(|book| fs::read(file).is_ok_and(|text| text == self.text(book).as_bytes()))
         {
             Some(book) => Found::Sound(book),
             None => Found::Damaged(format!("{} is damaged", file.display())),
@@ -202,14 +248,12 @@ impl<'a> Collector<'a> {
         };
         let mut networks = Vec::from_iter(self.setup.networks().map(|(_, it)| it.hash()));
         networks.sort_unstable();
-        let has_program = agent.blueprint.needs().contains(&Need::Program);
-        let folder = self.plan.source.directory().canonicalize().ok().filter(|_| has_program);
+        // Another project may have an agent of its own under the same name.
+        let is_own = !agent.is_built_in(self.plan.size);
+        let folder = self.plan.source.directory().canonicalize().ok().filter(|_| is_own);
         let (size, spec, folder) = (self.plan.size, &agent.spec, folder.unwrap_or_default());
         let (networks, folder) = (networks.join(" "), folder.display());
         let wide = if self.plan.largest_tile == LargestTile::default() { "" } else { " to 65536" };
         format!("book 1, {size}{wide}, {moment}, {positions}, {seed}, {spec}, {networks}, {folder}")
     }
 }
-
-/// How a book that the lab wrote begins.
-pub(crate) const HEADING: &str = "# A 2048 book";

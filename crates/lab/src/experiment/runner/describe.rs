@@ -1,20 +1,23 @@
 //! The manifest of a run that is about to start.
 
 use std::collections::BTreeMap;
-use std::path;
 
-use search::{NetworkSource, Setup};
+use search::{Need, NetworkSource, Setup};
 
+use super::identity::Code;
 use super::{Machine, stopping};
 use crate::base::text::to_json;
 use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Variant};
-use crate::experiment::folder::{AgentEntry, BookEntry, Environment, FORMAT_VERSION, Manifest};
+use crate::experiment::folder::{AgentEntry, Environment, FORMAT_VERSION, Fingerprint, Manifest};
 
 /// The manifest of the `resumed` plan, but for its shard and what [`add_resources`] adds.
-pub(super) fn manifest(plan: &Plan, asked: &Plan, resumed: &Plan, machine: &Machine) -> Manifest {
+pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manifest {
     let recipes = resumed.networks.iter().map(|(name, recipe)| (name.clone(), recipe.facts()));
-    let directory = path::absolute(plan.source.directory()).ok();
+    let reads_files = |variant: &Variant| {
+        let is_file = |need: &Need| matches!(need, Need::Network(NetworkSource::File(_)));
+        variant.blueprint.needs().iter().any(is_file) || !variant.is_built_in(plan.size)
+    };
     Manifest {
         format_version: FORMAT_VERSION,
         complete: false,
@@ -32,10 +35,10 @@ pub(super) fn manifest(plan: &Plan, asked: &Plan, resumed: &Plan, machine: &Mach
         optimal_score: None,
         command: format!("lab run {}", plan.overrides.quoted(&plan.source.argument())),
         overrides: plan.overrides.clone(),
-        directory: directory.and_then(|directory| Some(directory.to_str()?.to_owned())),
+        directory: plan.variants.iter().any(reads_files).then(|| plan.source.directory().into()),
         environment: Environment::current(machine.backend(), machine.threads()),
         other_environments: Vec::new(),
-        agents: asked.variants.iter().zip(&resumed.variants).map(agent_entry).collect(),
+        agents: plan.variants.iter().zip(&resumed.variants).map(agent_entry).collect(),
         networks: BTreeMap::from_iter(recipes),
         config: plan.source.text.clone(),
         files: None,
@@ -50,11 +53,25 @@ pub(super) fn add_resources(manifest: &mut Manifest, setup: &Setup, book: Option
             facts.insert("hash".into(), network.hash().into());
         }
     }
-    manifest.book =
-        book.map(|book| BookEntry { hash: book.hash(), positions: book.positions.len() as u64 });
+    manifest.book = book.map(Book::entry);
     let plays_whole_games = book.is_none() && manifest.goal.is_none();
     let solution = setup.solution().filter(|_| plays_whole_games);
     manifest.optimal_score = solution.map(|solution| solution.optimal_score());
+}
+
+/// The `agents` of a plan. Those that will not play get the part of a fingerprint that needs no play.
+pub(super) fn with_code(
+    agents: &[AgentEntry],
+    plan: &Plan,
+    is_left_out: impl Fn(&str) -> bool,
+) -> Vec<AgentEntry> {
+    let code = Code::new(plan);
+    let entry = |(agent, variant): (&AgentEntry, &Variant)| {
+        let code = is_left_out(&agent.name).then(|| code.hashes(variant, code.files_of(variant)));
+        let fingerprint = code.map(|code| Fingerprint { code, answers: String::new() });
+        AgentEntry { fingerprint, ..agent.clone() }
+    };
+    agents.iter().zip(&plan.variants).map(entry).collect()
 }
 
 fn agent_entry((asked, variant): (&Variant, &Variant)) -> AgentEntry {
@@ -72,8 +89,6 @@ fn agent_entry((asked, variant): (&Variant, &Variant)) -> AgentEntry {
             .map(|(path, value)| (path.into(), to_json(value)))
             .collect(),
         given: asked.spec.values().map(|(path, _)| path.to_owned()).collect(),
-        games: None,
-        left_out: false,
-        partial: false,
+        ..AgentEntry::default()
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use engine::{Backend, Size};
-use search::{Setup, play_together};
+use search::{Need, Setup, play_together};
 
 use super::game::{Conditions, Tally};
 use super::patience;
@@ -30,10 +30,11 @@ pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Seconds>> {
     let plan = &Plan { goal: Some(Goal::Moves(most_moves)), ..plan.clone() };
     let (mut setup, mut estimates) = (Setup::default(), Vec::new());
     setup.backend = backend;
+    let is_source = |need: &Need| matches!(need, Need::Source { .. });
     for table in plan.variants.chunk_by(|a, b| a.table == b.table) {
         for group in table.chunks(stride) {
             let variant = &group[estimates.len() / stride % group.len()];
-            let can_play = variant.blueprint.needs().is_empty();
+            let can_play = variant.blueprint.needs().iter().all(is_source);
             let sample = |setup: &Setup| sample(plan, most_moves, variant, setup);
             let measured = can_play.then(|| patience::within(slice, &setup, sample)).flatten();
             let timed = variant.blueprint.budget().time;

@@ -1,12 +1,13 @@
 //! One run: claim the folder, and play and save the games that it lacks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use search::Registry;
 
+use super::collect::{EarlierBook, book_of};
 use super::session::Session;
-use super::{Machine, Pool, briefing, describe, resume, stopping};
+use super::{Examiner, Machine, Pool, briefing, describe, resume, stopping};
 use crate::base::error::{Error, Result};
 use crate::base::files::is_same_file;
 use crate::base::text::FileNames;
@@ -14,6 +15,11 @@ use crate::base::watch::Watch;
 use crate::experiment::book::Book;
 use crate::experiment::config::{BookSource, Plan, Record};
 use crate::experiment::folder::{Finished, Folder, Manifest, Shard, Writer, layout};
+
+/// What `vouch` calls the agent of the book's recipe.
+const BOOK: &str = "book.agent";
+
+type Names = HashSet<String>;
 
 pub(crate) struct Experiment<'a> {
     pub(crate) plan: &'a Plan,
@@ -24,7 +30,10 @@ pub(crate) struct Experiment<'a> {
     /// The tables and variants to play, or none for all.
     pub(crate) only: &'a [String],
     pub(crate) out: &'a Path,
+    /// Whether to delete the games of the agents that `only` names, or else all.
     pub(crate) fresh: bool,
+    /// The tables and variants that play as before, by the user's word, though they have changed.
+    pub(crate) vouch: &'a [String],
     pub(crate) watch: &'a Watch,
 }
 
@@ -58,30 +67,43 @@ impl Experiment<'_> {
     /// Plays the missing games, if there are any, and exports them all.
     pub(crate) fn play(&self) -> Result<Finished> {
         let asked = self.asked()?;
-        let folder = Folder::claim(self.out, self.fresh, self.watch)?;
-        if self.fresh && !self.only.is_empty() {
-            folder.check_holds_only(|name| asked.variants.iter().any(|it| it.name == name))?;
+        let agents = Vec::from_iter(self.vouch.iter().filter(|name| *name != BOOK).cloned());
+        let [named, vouched] = [self.plan.only(self.only)?, self.plan.only(&agents)?];
+        let mut folder = Folder::claim(self.out, self.fresh && self.only.is_empty(), self.watch)?;
+        let names = |plan: &Plan| -> Names {
+            resume::respelled(plan, &folder).variants.into_iter().map(|it| it.name).collect()
+        };
+        let [asked, named, vouched] = [&asked, &named, &vouched].map(names);
+        let plan = &resume::respelled(self.plan, &folder);
+        if self.fresh {
+            folder.forget(|name| named.contains(name));
         }
-        let [plan, asked] = [self.plan, &asked].map(|plan| resume::respelled(plan, &folder));
-        Experiment { plan: &plan, ..*self }.play_in(folder, asked)
+        Experiment { plan, ..*self }.play_in(folder, &asked, &vouched)
     }
 
-    fn play_in(&self, mut folder: Folder, asked: Plan) -> Result<Finished> {
-        let Self { machine, shard, out, fresh, watch, .. } = *self;
-        let plan = &resume::resumed(&asked, &mut folder, self.registry, watch)?;
-        let mut manifest =
-            Manifest { shard, ..describe::manifest(self.plan, &asked, plan, machine) };
+    fn play_in(&self, mut folder: Folder, asked: &Names, vouched: &Names) -> Result<Finished> {
+        let Self { registry, machine, shard, out, fresh, watch, .. } = *self;
+        let mut plan = resume::resumed(self.plan, &mut folder, registry, watch)?;
+        let mut manifest = Manifest { shard, ..describe::manifest(self.plan, &plan, machine) };
+        let config = describe::with_code(&manifest.agents, &plan, |name| !asked.contains(name));
+        manifest.agents.retain(|agent| asked.contains(&agent.name));
+        plan.variants.retain(|variant| asked.contains(&variant.name));
+        let plan = &plan;
 
         // Once before training and building, which may take long, and again when hashes are known.
         manifest.book = folder.earlier().and_then(|earlier| earlier.book.clone());
         folder.check(&manifest)?;
-        let book = machine.book(plan, watch)?;
+        let is_vouched_for = self.vouch.iter().any(|name| name == BOOK);
+        let earlier = manifest.book.as_ref().map(|entry| EarlierBook { entry, is_vouched_for });
+        let book = book_of(plan, earlier, registry, machine, watch)?;
         let mut setup = machine.prepare(plan, watch)?;
         describe::add_resources(&mut manifest, &setup, book.as_ref());
+        folder.check(&manifest)?;
+        let examiner = Examiner { plan, registry, setup: &setup, machine, watch };
+        resume::add_fingerprints(&mut manifest, &folder, &examiner, vouched)?;
         let lacks_decisions = plan.record == Record::Decisions
             && folder.earlier().is_some_and(|earlier| earlier.record != Record::Decisions);
-        let order = Vec::from_iter(self.plan.variants.iter().map(|variant| variant.name.as_str()));
-        let mut writer = Writer::open(folder, manifest, &order)?;
+        let mut writer = Writer::open(folder, manifest, &config)?;
         if lacks_decisions {
             watch.warn("the games saved so far have no decisions; --fresh plays them again");
         }
@@ -113,10 +135,9 @@ impl Experiment<'_> {
     fn asked(&self) -> Result<Plan> {
         let mut plan = self.plan.clone();
         if !self.only.is_empty() {
-            let mut named = plan.clone();
-            named.keep_only(self.only)?;
+            let named = plan.only(self.only)?;
             let bases = stopping::Rule::of(self.plan).map_or(vec![], |rule| rule.bases_of(&named));
-            plan.keep_only(&[self.only, &bases].concat())?;
+            plan = plan.only(&[self.only, &bases].concat())?;
         }
         check_shard(&plan, self.shard.unwrap_or(Shard::WHOLE))?;
         self.machine.check_memory(&plan)?;

@@ -6,6 +6,7 @@ mod describe;
 mod estimate;
 mod experiment;
 mod game;
+mod identity;
 mod machine;
 mod patience;
 mod players;
@@ -17,8 +18,9 @@ mod stopping;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use collect::{Collector, HEADING};
+pub(crate) use collect::{Collector, book_of};
 pub(crate) use estimate::estimate;
 pub(crate) use experiment::{Experiment, check_shard, default_folder};
+pub(crate) use identity::{Examined, Examiner, refuse_changes};
 pub(crate) use machine::Machine;
 pub(crate) use pool::Pool;

@@ -1,14 +1,15 @@
-//! Carrying on with the values that a folder records, though defaults have changed since.
+//! Carrying on with the agents that a folder records: their names, their values and their code.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use search::Registry;
 
+use super::{Examiner, refuse_changes};
 use crate::base::error::Result;
 use crate::base::grouping::grouped;
 use crate::base::watch::Watch;
 use crate::experiment::config::{NetworkRecipe, Plan, Variant};
-use crate::experiment::folder::{AgentEntry, Folder};
+use crate::experiment::folder::{AgentEntry, Folder, Manifest, remedy};
 
 /// The plan, with the folder's value for everything that the config leaves to a default.
 pub(super) fn resumed(
@@ -48,6 +49,35 @@ pub(super) fn resumed(
     let blueprints = HashMap::<_, _>::from_iter(blueprints);
     folder.add_absent(|name| blueprints.get(name).copied());
     Ok(plan)
+}
+
+/// Gives each agent its fingerprint, and refuses those that have changed unless they are `vouched` for.
+pub(super) fn add_fingerprints(
+    manifest: &mut Manifest,
+    folder: &Folder,
+    examiner: &Examiner,
+    vouched: &HashSet<String>,
+) -> Result<()> {
+    let (plan, agents) = (examiner.plan, folder.earlier().into_iter().flat_map(|it| &it.agents));
+    let earlier = HashMap::<_, _>::from_iter(agents.map(|it| (&it.name, it.fingerprint.as_ref())));
+    let examined = examiner.examine(|variant| *earlier.get(&variant.name)?)?;
+    let mut changes = Vec::new();
+    for ((agent, variant), examined) in manifest.agents.iter_mut().zip(&plan.variants).zip(examined)
+    {
+        let name = &variant.name;
+        if earlier.get(name) == Some(&None) && !variant.is_built_in(plan.size) {
+            examiner.watch.warn(format!(
+                "the release that saved the games of `{name}` kept no record of its code, so it is \
+                 taken to be unchanged"
+            ));
+        }
+        agent.fingerprint = Some(examined.fingerprint);
+        changes.extend(examined.change.filter(|_| !vouched.contains(name)).map(|it| (&**name, it)));
+    }
+    let flags = ["--fresh --only", "--vouch"];
+    let [again, vouch] = flags.map(|flag| remedy(flag, changes.iter().map(|change| change.0)));
+    let help = format!("add {again} to play it again, or {vouch} if the change is harmless");
+    refuse_changes(&folder.path().display().to_string(), &changes, &help)
 }
 
 /// The plan, with the folder's names for the variants whose numbers it now spells in another way,

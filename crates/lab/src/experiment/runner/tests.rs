@@ -20,8 +20,18 @@ fn run(config: &str, registry: &Registry, threads: usize, out: &Path) -> Result<
     let plan = &Plan::new(Source::from_text("test", config), &Overrides::default(), registry)?;
     let machine = &Machine { threads: Some(threads), ..Machine::default() };
     let watch = &Watch::default();
-    Experiment { plan, registry, machine, shard: None, only: &[], out, fresh: false, watch }
-        .play()?;
+    Experiment {
+        plan,
+        registry,
+        machine,
+        shard: None,
+        only: &[],
+        out,
+        fresh: false,
+        vouch: &[],
+        watch,
+    }
+    .play()?;
     let mut reader = csv::Reader::from_path(out.join(layout::GAMES)).unwrap();
     let time = reader.headers().unwrap().iter().position(|column| column == "think_ns").unwrap();
     let untimed = |row: csv::StringRecord| {
@@ -145,4 +155,18 @@ fn an_evaluators_error_comes_back_with_its_source_and_finished_games_are_kept() 
     assert_eq!(source.map(io::Error::kind), Some(io::ErrorKind::QuotaExceeded));
     let rows = fs::read_to_string(out.path().join(layout::GAMES)).unwrap();
     assert_eq!(rows.matches("\ngreedy,").count(), 8);
+}
+
+#[test]
+fn a_change_of_a_users_own_rust_is_refused() {
+    let build = |place| {
+        Registry::default()
+            .with_agent("nth", "", move |_| Ok(AgentRecipe::new(move |_| Ok(Nth(place)))))
+    };
+    let (out, config) = (tempfile::tempdir().unwrap(), "games = 2\nagents.a.kind = 'nth'");
+    for _ in 0..2 {
+        run(config, &build(0), 1, out.path()).unwrap();
+    }
+    let refusal = run(config, &build(1), 1, out.path()).unwrap_err().to_string();
+    assert!(refusal.contains("agent `a`: its answers"), "{refusal}");
 }

@@ -9,6 +9,8 @@ mod race;
 mod saved;
 mod trials;
 
+use std::collections::HashSet;
+
 use search::{Need, Registry, Setup, suggest};
 
 pub(crate) use self::trials::Standing;
@@ -20,7 +22,7 @@ use crate::base::text::human;
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Space, Variant};
-use crate::experiment::runner::{Machine, Pool};
+use crate::experiment::runner::{Examiner, Machine, Pool, book_of};
 
 /// A point of CMA-ES plays this part of `games`. The search averages the noise over many points.
 const POINTS_A_MATCH: u64 = 4;
@@ -35,6 +37,8 @@ pub(crate) struct Tuning<'a> {
     pub(crate) generations: u64,
     /// Whether to drop the games that an interrupted tuning saved.
     pub(crate) fresh: bool,
+    /// The tables that play as they did in those games, by the user's word.
+    pub(crate) vouch: &'a [String],
     pub(crate) watch: &'a Watch,
 }
 
@@ -52,25 +56,30 @@ pub(crate) struct Outcome {
 impl Tuning<'_> {
     /// Tunes each table, and hands its outcome to `report` at once.
     pub(crate) fn run(&self, mut report: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
-        let Self { machine, watch, metric, .. } = *self;
+        let Self { registry, machine, watch, metric, .. } = *self;
         let tables = self.tables()?;
         // Nothing is trained for the other tables, and the memory must hold either end of a range.
         let variants = tables.iter().flatten().map(Space::extremes).collect::<Result<Vec<_>>>()?;
-        let plan = &Plan { variants: variants.concat(), ..self.plan.clone() };
+        let (mut variants, mut seen) = (variants.concat(), HashSet::new());
+        variants.retain(|variant| seen.insert((variant.table.clone(), variant.identity())));
+        self.plan.only(self.vouch)?;
+        let plan = &Plan { variants, ..self.plan.clone() };
         check_metric(plan, metric)?;
         machine.check_memory(plan)?;
-        let book = machine.book(plan, watch)?;
+        let book = book_of(plan, None, registry, machine, watch)?;
         let setup = machine.prepare(plan, watch)?;
+        let saved =
+            SavedGames::open(&identity(plan, metric, book.as_ref(), &setup), self.fresh, watch);
+        saved.check_agents(
+            &Examiner { plan, registry, setup: &setup, machine, watch },
+            self.vouch,
+        )?;
 
         let mut trials = Trials {
             pool: Pool::new(plan, &setup, machine.threads(), watch)?.with_book(book.as_ref()),
             metric,
             book: book.as_ref(),
-            saved: SavedGames::open(
-                &identity(plan, metric, book.as_ref(), &setup),
-                self.fresh,
-                watch,
-            ),
+            saved,
             watch,
         };
         for spaces in &tables {

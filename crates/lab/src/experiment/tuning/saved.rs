@@ -1,6 +1,6 @@
 //! The games of a tuning that has not ended, kept in the cache so that it can carry on.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,16 +8,25 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::error::{Error, Result};
-use crate::base::files::{FolderLock, remove_if_present};
+use crate::base::files::{FolderLock, remove_if_present, write_atomically};
 use crate::base::text::human;
 use crate::base::watch::Watch;
+use crate::experiment::config::Variant;
+use crate::experiment::folder::{Fingerprint, remedy};
 use crate::experiment::resources::cache;
+use crate::experiment::runner::{Examined, Examiner, refuse_changes};
 
 /// A line for each game, such as `[[agent,game],value]`. Another format would take another name.
 const FILE: &str = "games-1.jsonl";
+/// The fingerprints of the agents that played them, by the hash of their parameters.
+const AGENTS_FILE: &str = "agents-1.json";
 
 /// The hash of an agent's identity, and the number of a game.
 pub(super) type Key = (u64, u64);
+
+pub(super) fn hash(variant: &Variant) -> u64 {
+    xxh3_64(variant.identity().as_bytes())
+}
 
 #[derive(Default)]
 pub(super) struct SavedGames {
@@ -47,6 +56,28 @@ impl SavedGames {
         saved
     }
 
+    /// Refuses the games if an agent has changed since, unless the user will `vouch` for its table.
+    pub(super) fn check_agents(&self, examiner: &Examiner, vouch: &[String]) -> Result<()> {
+        let Some(log) = &self.log else { return Ok(()) };
+        let file = log.path.with_file_name(AGENTS_FILE);
+        let stored = fs::read(&file).ok().filter(|_| !self.values.is_empty());
+        let mut agents: BTreeMap<u64, Fingerprint> =
+            stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        let examined = examiner.examine(|variant| agents.get(&hash(variant)))?;
+        let mut changes = BTreeMap::new();
+        for (variant, Examined { fingerprint, change }) in
+            examiner.plan.variants.iter().zip(examined)
+        {
+            agents.insert(hash(variant), fingerprint);
+            let change = change.filter(|_| !vouch.contains(&variant.table));
+            changes.extend(change.map(|change| (variant.table.as_str(), change)));
+        }
+        let vouch = remedy("--vouch", changes.keys().copied());
+        let help = format!("add `--fresh` to start again, or {vouch} if the change is harmless");
+        refuse_changes("the interrupted tuning", &Vec::from_iter(changes), &help)?;
+        write_atomically(&file, serde_json::json!(agents).to_string())
+    }
+
     pub(super) fn add(&mut self, games: Vec<(Key, f64)>) -> Result<()> {
         if let Some(Log { path, file, .. }) = &mut self.log {
             // The line end comes first, to close a line that a kill cut short.
@@ -57,11 +88,12 @@ impl SavedGames {
         Ok(())
     }
 
-    /// A tuning that has ended plays anew the next time, when its agents' code may have changed.
+    /// A tuning that has ended leaves nothing behind.
     pub(super) fn discard(self) -> Result<()> {
         let Some(Log { path, file, lock }) = self.log else { return Ok(()) };
         drop(file);
         remove_if_present(&path)?;
+        remove_if_present(&path.with_file_name(AGENTS_FILE))?;
         lock.remove_folder()
     }
 

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::saved::SavedGames;
+use super::saved::{SavedGames, hash};
 use crate::base::error::Result;
 use crate::base::metric::Metric;
 use crate::base::stats::{Difference, Moments, Observations};
@@ -46,7 +44,6 @@ impl Trials<'_> {
         variants: &[Variant],
         games: Range<u64>,
     ) -> Result<Vec<Standing>> {
-        let hash = |variant: &Variant| xxh3_64(variant.identity().as_bytes());
         let distinct = BTreeMap::from_iter(variants.iter().map(|variant| (hash(variant), variant)));
         let hashes: HashMap<_, _> = distinct.iter().map(|(&hash, it)| (&it.name, hash)).collect();
         let keys = games.clone().flat_map(|game| distinct.keys().map(move |&hash| (hash, game)));

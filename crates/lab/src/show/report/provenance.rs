@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use super::html::{self, Room};
 use crate::analysis::Options;
 use crate::analysis::reading::Input;
+use crate::base::files::fit_to_share;
 use crate::base::text::escape;
 use crate::experiment::folder::Manifest;
 
@@ -28,7 +29,7 @@ impl<'a> Provenance<'a> {
 }
 
 pub(super) fn section(sources: &[Provenance], options: &Options, mut room: Room) -> Value {
-    let word = |source: &Provenance| escape::shell_word(&source.input.path.to_string_lossy());
+    let word = |source: &Provenance| escape::shell_word(&fit_to_share(&source.input.path));
     let words = Vec::from_iter(sources.iter().map(word).chain(flags(options)));
     let command = format!("lab plot {}", words.join(" "));
     let command = listing(&command, &mut room);
@@ -48,8 +49,16 @@ fn flags(options: &Options) -> Vec<String> {
         options.baseline.as_ref().map(|name| format!("--baseline={name}")),
         options.by.as_ref().map(|param| format!("--by={param}")),
         options.pool.then(|| "--pool".into()),
+        options.dropped.then(|| "--dropped".into()),
     ];
-    flags.into_iter().flatten().chain(columns).map(|flag| escape::shell_word(&flag)).collect()
+    let vouched = options.vouch.iter().map(|name| format!("--vouch={name}"));
+    flags
+        .into_iter()
+        .flatten()
+        .chain(columns)
+        .chain(vouched)
+        .map(|flag| escape::shell_word(&flag))
+        .collect()
 }
 
 fn run(manifest: &Manifest, mut room: Room) -> Value {

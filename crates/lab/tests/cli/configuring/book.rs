@@ -53,15 +53,22 @@ fn positions_before_a_loss_are_neither_safe_nor_lost_and_the_same_on_any_number_
     let moves = sandbox.read("moves.csv");
     let rows = Vec::from_iter(moves.lines().skip(1).map(|row| Vec::from_iter(row.split(','))));
     let all = rows.chunk_by(|a, b| a[1] == b[1]).map(|game| game[game.len() - 6][3]);
-    sandbox.write("all.txt", Vec::from_iter(all).join("\n"));
+    let (all, tries) = (Vec::from_iter(all), format!("run e.toml --games 120 --seed {}", u64::MAX));
+    sandbox.write("all.txt", all.join("\n"));
 
-    // The same six tries of each position that the collector makes.
-    sandbox.succeed(&words(&format!("run e.toml --out r --games 120 --seed {}", u64::MAX)));
+    // The same six tries of each position that the collector makes, once the shuffle is undone.
+    sandbox.succeed(&words(&format!("{tries} --out order")));
+    let mut listed = all.clone();
+    for (row, board) in games(&sandbox, "order").iter().zip(&all) {
+        listed[row["start"].parse::<usize>().unwrap()] = board;
+    }
+    sandbox.write("all.txt", listed.join("\n"));
+    sandbox.succeed(&words(&format!("{tries} --out r")));
     let mut survivals = [0; 20];
     for row in games(&sandbox, "r").iter().filter(|row| row["success"] == "1") {
-        survivals[row["start"].parse::<usize>().unwrap()] += 1;
+        survivals[row["game"].parse::<usize>().unwrap() % 20] += 1;
     }
-    let counted = positions(&sandbox.read("all.txt")).into_iter().zip(survivals);
+    let counted = positions(&all.join("\n")).into_iter().zip(survivals);
     let kept = Vec::from_iter(counted.filter(|it| (1..=3).contains(&it.1)).map(|it| it.0));
     assert!((1..20).contains(&kept.len()), "of six tries: {survivals:?}");
     assert_eq!(books[0][..kept.len()], kept);

@@ -21,7 +21,7 @@ fn games_take_a_books_positions_in_turn_and_end_at_the_goal() {
     sandbox.succeed(&words("run e.toml --out whole"));
     let rows = games(&sandbox, "whole");
     for row in &rows {
-        assert_eq!(row["start"], (row["game"].parse::<u64>().unwrap() % 3).to_string());
+        assert_eq!(row["start"], rows[row["game"].parse::<usize>().unwrap() % 3]["start"]);
         let last = Board::parse(&row["final_board"], Size::STANDARD).unwrap();
         match row["success"].as_str() {
             "1" => assert!((280..=282).contains(&last.tile_sum())),
@@ -44,7 +44,8 @@ fn games_take_a_books_positions_in_turn_and_end_at_the_goal() {
     assert_contains(&sandbox.refuse(&words(own_games)), "it is the book");
 
     fs::remove_file(sandbox.path("book.txt")).unwrap();
-    let start = Board::parse(BOOK[1], Size::STANDARD).unwrap();
+    let start =
+        Board::parse(BOOK[rows[4]["start"].parse::<usize>().unwrap()], Size::STANDARD).unwrap();
     assert_eq!(replay(&sandbox, "m", &rows[4])[0]["board"], start.to_string());
     assert_replays_to(&sandbox, "m", &rows[4]);
 }
@@ -69,8 +70,38 @@ fn two_32768s_merge_only_where_the_config_says_so() {
     let play_on = "run e.toml --set book=65536/games.csv --out on";
     assert_contains(&sandbox.refuse(&words(play_on)), "`65536` is above 32768");
     sandbox.succeed(&words(&format!("{play_on} --set largest_tile=65536")));
-    for (row, before) in games(&sandbox, "on").iter().zip(games(&sandbox, "65536")) {
+    for row in &games(&sandbox, "on") {
+        let before = &games(&sandbox, "65536")[row["start"].parse::<usize>().unwrap()];
         assert_eq!(replay(&sandbox, "on", row)[0]["board"], before["final_board"]);
         assert_replays_to(&sandbox, "on", row);
+    }
+}
+
+#[test]
+fn fewer_games_than_positions_sample_the_whole_book_by_their_seed() {
+    let sandbox =
+        with_config("games = 40\nbook = 'b.txt'\ngoal.moves = 1\nagents.a.kind = 'random'");
+    sandbox.succeed(&words("book --agent random --tile-sum 60 --positions 200 --out b.txt"));
+    let [one, two] = [1, 2].map(|seed| {
+        sandbox.succeed(&words(&format!("run e.toml --seed {seed} --out {seed}")));
+        let rows = games(&sandbox, &seed.to_string());
+        Vec::from_iter(rows.iter().map(|row| row["start"].parse::<u32>().unwrap()))
+    });
+    assert_ne!(one, two);
+    assert!((12..=28).contains(&one.iter().filter(|&&start| start >= 100).count()), "{one:?}");
+}
+
+#[test]
+fn positions_of_another_size_are_refused() {
+    let sandbox = with_config("games = 1\nagents.a.kind = 'random'");
+    sandbox
+        .succeed(&words("book --agent random --size 3x3 --tile-sum 20 --positions 3 --out b.txt"));
+    sandbox.succeed(&words("run e.toml --set size=4x3 --set goal.moves=9 --out small"));
+    for (line, cause) in [
+        ("run e.toml --set book=b.txt", "b.txt, line 1: the file holds 3x3 positions"),
+        ("analyze --boards b.txt", "holds 3x3 positions, but the size is 4x4"),
+        ("run e.toml --set book=small/games.csv", "line 2: the file holds 4x3 positions"),
+    ] {
+        assert_contains(&sandbox.refuse(&words(line)), cause);
     }
 }

@@ -100,3 +100,25 @@ fn a_folder_of_format_version_2_exports_replays_and_extends() {
     }
     carry_on(&sandbox, "finished", "run config.toml --games 3", 3);
 }
+
+#[test]
+fn the_folders_of_the_second_release_open_and_carry_on_under_their_own_rules() {
+    let sandbox = with_fixture("second-release");
+    for folder in ["finished", "interrupted"] {
+        assert_contains(&sandbox.succeed(&["compare", folder]), "program");
+        assert_replays_to(&sandbox, folder, &read_csv(&sandbox, &format!("{folder}/games.csv"))[0]);
+        let said = carry_on(&sandbox, folder, "run config.toml --set goal.moves=6 --games 7", 7);
+        assert_contains(&said, "`program` kept no record of its code");
+        for row in games(&sandbox, folder) {
+            assert_eq!(row["start"], (row["game"].parse::<u64>().unwrap() % 5).to_string());
+        }
+        let recorded = manifest(&sandbox, folder);
+        assert_eq!(recorded["largest_tile"], 32768);
+        assert_eq!(recorded["stop"]["baseline"], "random");
+    }
+    assert_eq!(games(&sandbox, "interrupted"), games(&sandbox, "finished"));
+
+    sandbox.write("agent.sh", sandbox.read("agent.sh") + "# Changed.");
+    let extend = "run config.toml --set goal.moves=6 --games 8 --out finished";
+    assert_contains(&sandbox.refuse(&words(extend)), "`agent.sh` differs");
+}

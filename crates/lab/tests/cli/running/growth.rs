@@ -34,7 +34,7 @@ fn added_agents_play_only_their_games_and_dropped_ones_keep_theirs() {
     assert_contains(&messages(&sandbox, "run all.toml --games 6 --out r"), "after 18 saved games");
     sandbox.succeed(&words("run all.toml --games 6 --out clean"));
     assert_eq!(games(&sandbox, "r"), games(&sandbox, "clean"));
-    assert_eq!(manifest(&sandbox, "r")["agents"], manifest(&sandbox, "clean")["agents"]);
+    assert_eq!(manifest(&sandbox, "r")["agents"][1], manifest(&sandbox, "clean")["agents"][1]);
 }
 
 #[test]
@@ -106,8 +106,10 @@ fn a_number_that_is_spelled_anew_keeps_its_games() {
 fn playing_only_some_agents_never_loses_the_games_of_others() {
     let sandbox = with_config(format!("games = 4\n[agents.g]\nkind = 'greedy'\n{RANDOM}"));
     sandbox.succeed(&words("run e.toml --out r --threads 1"));
-    let afresh = sandbox.refuse(&words("run e.toml --out r --only g --fresh"));
-    assert_contains(&afresh, "would also delete the games of `random`");
+    sandbox
+        .succeed(&words("run e.toml --out r --only g --fresh --set agents.g.evaluator.kind=zero"));
+    sandbox.succeed(&words("run e.toml --out r --only g --fresh"));
+    assert_eq!(games(&sandbox, "r").len(), 8);
 
     let journal = std::fs::read(sandbox.path("r/games.journal")).unwrap();
     sandbox.write("r/games.journal", &journal[..journal.len() - 10]);

@@ -4,6 +4,7 @@ mod books;
 mod earlier_formats;
 mod export;
 mod growth;
+mod identity;
 mod lost_files;
 mod resume;
 mod run;

@@ -33,6 +33,8 @@ pub(super) struct Journal {
     agents: HashMap<String, Saved>,
     /// The bytes of all sound frames.
     frame_bytes: u64,
+    /// Whether the file holds games that are no longer wanted.
+    has_forgotten: bool,
 }
 
 #[derive(Default)]
@@ -72,7 +74,7 @@ impl Journal {
             let file = old.file();
             let sound = FIRST_LINE.len() as u64 + old.frame_bytes;
             let is_current = frame::read_up_to(&file, 0, FIRST_LINE.len())? == FIRST_LINE;
-            Ok((file.metadata()?.len().saturating_sub(sound), is_current))
+            Ok((file.metadata()?.len().saturating_sub(sound), is_current && !old.has_forgotten))
         };
         let (dropped, is_current) =
             old.as_ref().map_or(Ok((0, false)), inspect).map_err(Error::reading(&path))?;
@@ -87,6 +89,11 @@ impl Journal {
         }
         let file = File::options().read(true).append(true).open(&path);
         Ok((Self::scan(file.map_err(Error::writing(&path))?, path)?, dropped))
+    }
+
+    /// Leaves an agent's games out, and out of the file once the journal is started again.
+    pub(super) fn forget(&mut self, agent: &str) {
+        self.has_forgotten |= self.agents.remove(agent).is_some();
     }
 
     pub(super) fn append(&mut self, bundle: &Bundle) -> Result<()> {
@@ -157,7 +164,13 @@ impl Journal {
                 .at(path.display())
                 .with_help("use a later release of lab"));
         }
-        let mut journal = Self { file: file.into(), path, agents: HashMap::new(), frame_bytes: 0 };
+        let mut journal = Self {
+            file: file.into(),
+            path,
+            agents: HashMap::new(),
+            frame_bytes: 0,
+            has_forgotten: false,
+        };
         let mut start = FIRST_LINE.len() as u64;
         loop {
             let found = frame::find(&journal.file(), start);
