@@ -25,7 +25,7 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn config(&self) -> lab::Result<Config> {
         let config = match &self.text {
-            Some(text) => Config::from_toml(&self.name.to_string_lossy(), text),
+            Some(text) => Config::from_toml(&self.name.to_string_lossy(), text).by_keys(),
             None if self.is_file => Config::from_file(&self.name)?,
             None => Config::named(&self.name.to_string_lossy())?,
         };
@@ -39,6 +39,7 @@ pub(crate) struct Run {
     out: Option<PathBuf>,
     only: Vec<String>,
     fresh: bool,
+    vouch: Vec<String>,
     threads: Option<usize>,
 }
 
@@ -59,12 +60,21 @@ pub(crate) fn run(
     let lab = lab_of(&host, kinds).with_threads(how.threads);
     let mut options = RunOptions::default();
     (options.out, options.only, options.fresh) = (how.out, how.only, how.fresh);
+    options.vouch = how.vouch;
     let results = host.serve(py, || lab.run(&lab.plan(&source.config()?)?, &options))?;
     Ok(results.folder().map(Into::into))
 }
 
-/// The `baseline`, `by`, `pool` and `columns` of a comparison.
-type Choices = (Option<String>, Option<String>, bool, Vec<(String, String)>);
+/// How to compare, as `Reading` in `results.py` says.
+#[derive(FromPyObject)]
+pub(crate) struct Choices {
+    baseline: Option<String>,
+    by: Option<String>,
+    pool: bool,
+    columns: Vec<(String, String)>,
+    vouch: Vec<String>,
+    dropped: bool,
+}
 
 #[pyfunction]
 pub(crate) fn compare(
@@ -74,7 +84,9 @@ pub(crate) fn compare(
     listener: Py<PyAny>,
 ) -> PyResult<Results> {
     let (host, mut options) = (Host::new(Some(listener)), CompareOptions::default());
-    (options.baseline, options.by, options.pool, options.columns) = choices;
+    let Choices { baseline, by, pool, columns, vouch, dropped } = choices;
+    (options.baseline, options.by, options.columns) = (baseline, by, columns);
+    (options.pool, options.vouch, options.dropped) = (pool, vouch, dropped);
     let lab = lab_of(&host, Vec::new());
     let results = host.serve(py, || lab.compare(&paths, &options))?;
     Ok(Results { results, host })
@@ -85,7 +97,8 @@ pub(crate) fn compare(
 pub(crate) fn command(py: Python<'_>, arguments: Vec<OsString>, kinds: Vec<Kind>) -> PyResult<u8> {
     let host = Host::new(None);
     let registry = registry(kinds, &host.caller);
-    host.serve(py, || Ok(lab::command(registry, arguments)))
+    let status = host.serve(py, || Ok(lab::command(registry, arguments)))?;
+    host.caller.faults().pop().filter(|_| status == 1).map_or(Ok(status), Err)
 }
 
 /// Games that have been read and compared.

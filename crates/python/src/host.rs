@@ -5,7 +5,7 @@
 //! [`Host`], which waits for them without the interpreter lock, and looks for signals meanwhile.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -27,7 +27,11 @@ enum Message {
 
 /// A worker's way to the [`Host`].
 #[derive(Clone)]
-pub(crate) struct Caller(Sender<Message>);
+pub(crate) struct Caller {
+    host: Sender<Message>,
+    /// What the user's code has raised. The lab decides whether that ends the work.
+    faults: Arc<Mutex<Vec<PyErr>>>,
+}
 
 impl Caller {
     /// Has the host run `call`, and waits for that. The host keeps any exception, to raise it later.
@@ -36,18 +40,27 @@ impl Caller {
         call: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
     ) -> Result<T, AgentError> {
         let (reply, answer) = mpsc::sync_channel(1);
+        let caller = self.clone();
         self.post(move |py| match call(py) {
             Ok(value) => Ok(_ = reply.send(Ok(value))),
             Err(error) => {
                 let _ = reply.send(Err(error.to_string()));
-                Err(error)
+                if !error.is_instance_of::<PyException>(py) {
+                    return Err(error);
+                }
+                caller.faults().push(error);
+                Ok(())
             }
         });
         Ok(answer.recv().map_err(|_| "it was interrupted")??)
     }
 
     fn post(&self, call: impl FnOnce(Python<'_>) -> PyResult<()> + Send + 'static) {
-        let _ = self.0.send(Message::Call(Box::new(call)));
+        let _ = self.host.send(Message::Call(Box::new(call)));
+    }
+
+    pub(crate) fn faults(&self) -> MutexGuard<'_, Vec<PyErr>> {
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -62,30 +75,36 @@ impl Host {
     /// The `listener` is called with a kind of event and its text.
     pub(crate) fn new(listener: Option<Py<PyAny>>) -> Self {
         let (sender, inbox) = mpsc::channel();
-        let caller = Caller(sender);
+        let caller = Caller { host: sender, faults: Arc::default() };
         let relay = |listener| Watch::new(Relay(caller.clone(), Arc::new(listener)));
         Self { watch: listener.map(relay).unwrap_or_default(), caller, inbox: Mutex::new(inbox) }
     }
 
-    /// Does `work` on another thread. An exception from a callback or a signal outranks its result.
+    /// Does `work` on another thread. If it fails after an exception, that is raised.
     pub(crate) fn serve<T: Send>(
         &self,
         py: Python<'_>,
         work: impl FnOnce() -> lab::Result<T> + Send,
     ) -> PyResult<T> {
         self.watch.reset();
+        self.caller.faults().clear();
         let (outcome, raised) = thread::scope(|scope| {
             let worker =
                 thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
                     let outcome = panic::catch_unwind(panic::AssertUnwindSafe(work));
-                    let _ = self.caller.0.send(Message::Finished);
+                    let _ = self.caller.host.send(Message::Finished);
                     outcome
                 })?;
             let raised = self.answer_calls(py);
             let outcome = worker.join().flatten().unwrap_or_else(|it| panic::resume_unwind(it));
             PyResult::Ok((outcome, raised))
         })?;
-        match (outcome, raised) {
+        let fault = outcome.as_ref().err().and_then(|failure| {
+            let (faults, message) =
+                (std::mem::take(&mut *self.caller.faults()), failure.to_string());
+            faults.into_iter().rfind(|fault| message.contains(&fault.to_string()))
+        });
+        match (outcome, raised.or(fault)) {
             (outcome, None) => outcome.map_err(exception),
             (Err(failure), Some(raised)) if !self.watch.is_cancelled() => {
                 raised.value(py).call_method1("add_note", (printable(&failure.to_string()),))?;
@@ -104,7 +123,6 @@ impl Host {
                 Ok(Message::Call(call)) if !self.watch.is_cancelled() => call(py),
                 _ => Ok(()),
             };
-            // The lab stops by itself when a callback fails, and then tells where that was.
             let is_fault = |error: &PyErr| error.is_instance_of::<PyException>(py);
             let (fault, exit) = match outcome {
                 Err(error) if !is_fault(&error) => (None, Some(error)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
-use search::{AgentRecipe, ParamError, Params, Registry, Value};
+use search::{AgentRecipe, Need, ParamError, Params, Registry, Value};
 
 use crate::callbacks::{Argument, Callback, Chooser, Rule};
 use crate::host::Caller;
@@ -17,6 +17,8 @@ pub(crate) struct Kind {
     role: String,
     name: String,
     help: String,
+    /// `None` if Python cannot find it, as for code that was typed at a prompt.
+    source: Option<String>,
     defaults: Vec<(String, Argument)>,
     uses_priors: bool,
     observes: bool,
@@ -26,9 +28,11 @@ pub(crate) struct Kind {
 /// The built-in kinds together with `kinds`, whose Python code is run through `caller`.
 pub(crate) fn registry(kinds: Vec<Kind>, caller: &Caller) -> Registry {
     kinds.into_iter().fold(Registry::default(), |registry, kind| {
-        let Kind { role, name, help, defaults, uses_priors, observes, start } = kind;
+        let Kind { role, name, help, source, defaults, uses_priors, observes, start } = kind;
+        let source = source.map(|text| Need::Source { name: format!("{role} {name}"), text });
         let (name, help, start, caller) = (keep(name), keep(help), Arc::new(start), caller.clone());
         let configure = move |params: &mut Params| -> Result<Callback, ParamError> {
+            source.iter().for_each(|source| params.need(source.clone()));
             let arguments = defaults.iter().map(|(name, default)| read(params, name, default));
             let arguments = arguments.collect::<Result<_, _>>()?;
             Ok(Callback::new(caller.clone(), start.clone(), arguments, params.size()))

@@ -81,25 +81,28 @@ def test_a_wrong_answer_is_a_clear_error(boards, answer, error, words):
 
 
 def test_an_exception_keeps_its_traceback_and_the_finished_games():
-    games_left = 3
+    last_game = 2
 
     @lab2048.agent("fragile")
     class Fragile:
         def __init__(self):
-            nonlocal games_left
-            games_left -= 1
+            self.moves = 0
 
         def choose(self, turn):
-            if games_left < 0:
+            self.moves += 1
+            if self.moves == 2:
+                games.append(turn.board)
+            if len(games) > last_game + 1:
                 raise ZeroDivisionError("mine")
             return turn.legal.argmax()
 
+    games = []
     config = {"size": "2x2", "games": 5, "agents": {"a": {"kind": "fragile"}}}
     with pytest.raises(ZeroDivisionError, match="agent `a` failed in game 3") as caught:
         lab2048.run(config, "out", threads=1)
     assert traceback.extract_tb(caught.tb)[-1].name == "choose"
     assert sorted(lab2048.load("out").games.game) == [0, 1, 2]
-    games_left = 2
+    last_game = 9
     assert len(lab2048.run(config, "out").games) == 5
 
 

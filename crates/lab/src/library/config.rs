@@ -37,6 +37,13 @@ impl Config {
         Self::new(Source::from_text(name, text), name)
     }
 
+    /// Has a mistake named by its key instead of its line, for a text that no person wrote.
+    #[must_use]
+    pub fn by_keys(mut self) -> Self {
+        self.source.is_generated = true;
+        self
+    }
+
     /// Replaces a value, as `--set PATH=VALUE` does. The value is TOML in which text needs no quotes.
     #[must_use]
     pub fn set(mut self, path: &str, value: impl std::fmt::Display) -> Self {

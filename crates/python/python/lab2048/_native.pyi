@@ -54,7 +54,7 @@ def run(
 ) -> Path: ...
 def compare(
     paths: Sequence[Path],
-    choices: tuple[str | None, str | None, bool, Sequence[tuple[str, str]]],
+    choices: object,
     listener: _Listener,
 ) -> Results: ...
 

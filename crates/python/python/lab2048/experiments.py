@@ -26,12 +26,13 @@ def run(
     only: str | Sequence[str] = (),
     threads: int | None = None,
     fresh: bool = False,
+    vouch: str | Sequence[str] = (),
     quiet: bool = False,
 ) -> Results:
     """Plays an experiment's games, and writes its tables, plots and report.
 
-    The games that are already in the folder are not played again, even if your Python code has
-    changed since. After Ctrl-C or an exception, the same call carries on.
+    The games that are already in the folder are not played again. After Ctrl-C or an exception,
+    the same call carries on.
 
     Args:
         config: A name from `lab list`, a TOML file, or a dict with the same keys.
@@ -41,11 +42,13 @@ def run(
         set: Replaces other values by their paths, as in `{"agents.uct.exploration": 0.3}`.
         only: Plays only these tables or variants.
         threads: By default, one for each core.
-        fresh: Deletes the results in the folder first.
+        fresh: Deletes the games of the agents in `only`, or else of all, and plays them again.
+        vouch: Keeps the games of these tables or variants, though their code has changed.
         quiet: Prints no notes and no progress.
 
     Raises:
-        ValueError: If the config cannot be used, or the folder holds another experiment.
+        ValueError: If the config cannot be used, or the folder holds another experiment, or the
+            games of an agent that has changed.
         RuntimeError: If the work began and could not go on. An exception from your own code is
             raised as it is, with a note that names the agent, the game and the board.
     """
@@ -55,7 +58,7 @@ def run(
     folder = None if out is None else Path(out)
     how = {"out": folder, "only": names(only), "fresh": fresh, "threads": threads}
     given = source(config, {**(set or {}), **numbers})
-    return load(_native.run(given, how, registered(), Listener(quiet)))
+    return load(_native.run(given, {**how, "vouch": names(vouch)}, registered(), Listener(quiet)))
 
 
 def load(path: PathLike) -> Results:
@@ -69,6 +72,8 @@ def compare(
     by: str | None = None,
     pool: bool = False,
     columns: Mapping[str, str] | None = None,
+    vouch: str | Sequence[str] = (),
+    dropped: bool = False,
 ) -> Results:
     """Tests the agents of result folders, CSV files or `Results` against a baseline.
 
@@ -77,8 +82,12 @@ def compare(
         by: Tests each agent against the baseline table's variant with the same value of this.
         pool: Joins the games of agents that have the same name in several inputs, such as seeds.
         columns: The files' names for the lab's columns, as in `{"score": "r"}`.
+        vouch: Pools these agents though their code differs. Where their play does, they count as
+            separate trainings.
+        dropped: Includes the agents that have been dropped from a run's config.
     """
-    return Results(Reading(_paths(inputs), baseline, by, pool, list((columns or {}).items())))
+    renamings = list((columns or {}).items())
+    return Results(Reading(_paths(inputs), baseline, by, pool, renamings, names(vouch), dropped))
 
 
 def plot(

@@ -154,6 +154,7 @@ class Kind:
     role: str
     name: str
     help: str
+    source: str | None
     defaults: Arguments
     uses_priors: bool
     observes: bool
@@ -195,7 +196,16 @@ def _register(role: str, name: str, code: Any, start: Callable[[Arguments, int],
     summary = (code.__doc__ or "").strip().partition("\n")[0].rstrip(".") or "Written in Python"
     uses_priors, observes = bool(getattr(code, "uses_priors", False)), hasattr(code, "observe")
     defaults = _defaults(role, name, code)
-    _kinds[role, name] = Kind(role, name, summary, defaults, uses_priors, observes, start)
+    _kinds[role, name] = Kind(
+        role, name, summary, _source(code), defaults, uses_priors, observes, start
+    )
+
+
+def _source(code: Any) -> str | None:
+    try:
+        return inspect.getsource(code)
+    except (OSError, TypeError):
+        return None
 
 
 def _defaults(role: str, name: str, code: Any) -> Arguments:

@@ -27,10 +27,11 @@ class Reading:
     by: str | None = None
     pool: bool = False
     columns: list[tuple[str, str]] = field(default_factory=list)
+    vouch: list[str] = field(default_factory=list)
+    dropped: bool = False
 
     def read(self) -> _native.Results:
-        choices = (self.baseline, self.by, self.pool, self.columns)
-        return _native.compare(self.paths, choices, Listener(quiet=True))
+        return _native.compare(self.paths, self, Listener(quiet=True))
 
 
 class Results:

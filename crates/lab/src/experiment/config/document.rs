@@ -104,6 +104,19 @@ impl Node {
         }
     }
 
+    /// Has each value's place be its key below `path`, where lines would mean nothing to the user.
+    pub(super) fn place_by_keys(&mut self, path: &str) {
+        let origin = if path.is_empty() { "the config" } else { &path[1..] };
+        self.place = Place { origin: origin.into(), line: None };
+        match &mut self.item {
+            Item::Table(table) => table
+                .iter_mut()
+                .for_each(|(key, node)| node.place_by_keys(&format!("{path}.{key}"))),
+            Item::List(items) => items.iter_mut().for_each(|node| node.place_by_keys(path)),
+            _ => {}
+        }
+    }
+
     /// Every value that is not a table, by dotted path.
     pub(crate) fn leaves(&self) -> Vec<(String, &Self)> {
         let Item::Table(table) = &self.item else { return Vec::new() };

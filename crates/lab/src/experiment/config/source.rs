@@ -40,6 +40,8 @@ pub(crate) struct Source {
     pub(crate) file: Option<PathBuf>,
     /// What messages call it.
     origin: String,
+    /// Whether a program wrote the text, so that messages name keys in place of lines.
+    pub(crate) is_generated: bool,
 }
 
 impl Source {
@@ -67,7 +69,13 @@ impl Source {
     }
 
     pub(crate) fn from_text(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.to_owned(), file: None, origin: name.to_owned() }
+        Self {
+            name: name.to_owned(),
+            text: text.to_owned(),
+            file: None,
+            origin: name.to_owned(),
+            is_generated: false,
+        }
     }
 
     /// The names of the built-in and the local experiments.
@@ -106,7 +114,11 @@ impl Source {
 
     /// The config after its `overrides`, with no unknown key at the top.
     pub(super) fn document(&self, overrides: &Overrides) -> Result<Node> {
-        let document = overrides.apply_to(parse::document(&self.text, &self.origin)?)?;
+        let mut document = parse::document(&self.text, &self.origin)?;
+        if self.is_generated {
+            document.place_by_keys("");
+        }
+        let document = overrides.apply_to(document)?;
         // This comes first, since a later format may have keys that this one does not know.
         if let Some(node) = document.get("format_version")
             && let later @ 2.. = node.integer("format_version", 1..=u64::MAX)?
@@ -121,7 +133,8 @@ impl Source {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let text = read_text(path, limits::CONFIG_BYTES)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, text, file: Some(path.to_owned()), origin: path.display().to_string() })
+        let origin = path.display().to_string();
+        Ok(Self { file: Some(path.to_owned()), origin, ..Self::from_text(&name, &text) })
     }
 }
 
