@@ -167,7 +167,7 @@ sweep.power = { from = 8, to = 2 }
         for table in &plan.tables {
             for space in Space::all_of(table, plan.size, &registry)? {
                 // Tuning checks the ends before it plays, so no point between them may be refused.
-                space.extremes()?;
+                space.starting_settings(&space.corners()?[0])?;
                 space.variant(&space.start()).unwrap();
                 space.variant(&[0.001, 0.37, 0.999].repeat(space.start().len())).unwrap();
             }

@@ -69,14 +69,8 @@ impl<'a> Space<'a> {
 
     /// The variants with every range at its start, and at its end.
     pub(crate) fn corners(&self) -> Result<Vec<Variant>> {
-        [0.0, 1.0].iter().map(|&end| self.variant(&vec![end; self.choices.len()])).collect()
-    }
-
-    /// Variants that together need all that tuning this space may need.
-    pub(crate) fn extremes(&self) -> Result<Vec<Variant>> {
-        let mut variants = self.corners()?;
-        variants.push(self.starting_settings(&variants[0])?);
-        Ok(variants)
+        let ends: &[f64] = if self.has_ranges() { &[0.0, 1.0] } else { &[0.0] };
+        ends.iter().map(|&end| self.variant(&vec![end; self.choices.len()])).collect()
     }
 
     /// The table without its sweep, at the budget of the `winner`. A table that is not complete

@@ -59,8 +59,16 @@ impl Tuning<'_> {
         let Self { registry, machine, watch, metric, .. } = *self;
         let tables = self.tables()?;
         // Nothing is trained for the other tables, and the memory must hold either end of a range.
-        let variants = tables.iter().flatten().map(Space::extremes).collect::<Result<Vec<_>>>()?;
-        let (mut variants, mut seen) = (variants.concat(), HashSet::new());
+        let (mut variants, mut seen) = (Vec::new(), HashSet::new());
+        for spaces in &tables {
+            let corners = spaces.iter().map(Space::corners).collect::<Result<Vec<_>>>()?.concat();
+            if corners.iter().any(|other| !other.budget().eq(corners[0].budget())) {
+                let table = spaces[0].table();
+                watch.warn(format!("the budgets of `{table}` differ, which favours the largest"));
+            }
+            variants.push(spaces[0].starting_settings(&corners[0])?);
+            variants.extend(corners);
+        }
         variants.retain(|variant| seen.insert((variant.table.clone(), variant.identity())));
         self.plan.only(self.vouch)?;
         let plan = &Plan { variants, ..self.plan.clone() };
@@ -77,6 +85,7 @@ impl Tuning<'_> {
 
         let mut trials = Trials {
             pool: Pool::new(plan, &setup, machine.threads(), watch)?.with_book(book.as_ref()),
+            registry,
             metric,
             book: book.as_ref(),
             saved,
@@ -109,11 +118,6 @@ impl Tuning<'_> {
 
     fn tune(&self, spaces: &[Space], trials: &mut Trials) -> Result<Outcome> {
         let games = self.plan.games;
-        let corners = spaces.iter().map(Space::corners).collect::<Result<Vec<_>>>()?.concat();
-        if corners.iter().any(|other| !other.budget().eq(corners[0].budget())) {
-            let table = spaces[0].table();
-            self.watch.warn(format!("the budgets of `{table}` differ, which favours the largest"));
-        }
         let field = spaces.iter().map(|space| self.evolve(space, trials)).collect::<Result<_>>()?;
         let winner = race::winner(trials, field, games)?;
 
@@ -134,24 +138,24 @@ impl Tuning<'_> {
         let games = (self.plan.games / POINTS_A_MATCH).max(race::FEWEST_GAMES);
         let mut evolution = Evolution::new(space.start(), self.plan.seed);
         for generation in 1..=self.generations {
-            let (centre, points) = evolution.ask()?;
+            let points = evolution.ask()?;
             let variants = points.iter().map(|point| space.variant(point));
             let first = 2 * self.plan.games + (generation - 1) * games;
             let standings =
                 trials.play(&variants.collect::<Result<Vec<_>>>()?, first..first + games)?;
-            evolution.tell(standings.iter().map(|standing| trials.merit(standing)));
+            evolution.tell(standings.iter().map(|standing| trials.merit(standing)).collect())?;
 
             let means = Moments::of(standings.iter().map(|standing| standing.moments().mean));
             self.watch.note(format!(
-                "Generation {generation} of {}: mean {} {} over {} points of {games} games around {}",
+                "Generation {generation} of {}: mean {} {} over {} points of {games} games; best so far: {}",
                 self.generations,
                 self.metric.name(),
                 means.map(Moments::estimate).map(human::estimate).unwrap_or_default(),
                 points.len(),
-                space.variant(&centre)?.name,
+                space.variant(&evolution.best())?.name,
             ));
         }
-        space.variant(&evolution.ask()?.0)
+        space.variant(&evolution.best())
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use search::Registry;
+
 use super::saved::{SavedGames, hash};
 use crate::base::error::Result;
 use crate::base::metric::Metric;
@@ -12,7 +14,11 @@ use crate::experiment::book::Book;
 use crate::experiment::config::Variant;
 use crate::experiment::runner::Pool;
 
+/// A variant keeps the tables that its players build, so a few copies play at a time, and are dropped.
+const VARIANTS_AT_ONCE: usize = 32;
+
 pub(super) struct Trials<'a> {
+    pub(super) registry: &'a Registry,
     pub(super) pool: Pool<'a>,
     pub(super) metric: Metric,
     pub(super) book: Option<&'a Book>,
@@ -44,30 +50,41 @@ impl Trials<'_> {
         variants: &[Variant],
         games: Range<u64>,
     ) -> Result<Vec<Standing>> {
-        let distinct = BTreeMap::from_iter(variants.iter().map(|variant| (hash(variant), variant)));
-        let hashes: HashMap<_, _> = distinct.iter().map(|(&hash, it)| (&it.name, hash)).collect();
-        let keys = games.clone().flat_map(|game| distinct.keys().map(move |&hash| (hash, game)));
-        let missing = Vec::from_iter(keys.filter(|key| !self.saved.values.contains_key(key)));
+        let hashes = Vec::from_iter(variants.iter().map(hash));
+        let distinct = Vec::from_iter(BTreeMap::from_iter(hashes.iter().copied().zip(variants)));
+        let missing = |saved: &SavedGames, hash| {
+            Vec::from_iter(games.clone().filter(|&game| !saved.values.contains_key(&(hash, game))))
+        };
+        let total = distinct.iter().map(|it| missing(&self.saved, it.0).len() as u64).sum();
+        let mut counter = self.watch.counter(0, total, "games");
+        for some in distinct.chunks(VARIANTS_AT_ONCE) {
+            let mut copies = HashMap::new();
+            for &(hash, variant) in some {
+                let copy =
+                    variant.with_spec(variant.spec.clone(), self.pool.plan.size, self.registry)?;
+                copies.insert(&variant.name, (hash, copy, missing(&self.saved, hash)));
+            }
+            // One variant after the other, so that each thread builds its player once.
+            let jobs = copies
+                .values()
+                .flat_map(|(_, it, games)| games.iter().map(move |&game| (it, game)));
+            self.pool.play(jobs, &mut counter, |bundles| {
+                let games = bundles.iter().flat_map(|bundle| {
+                    let (hash, metric) = (copies[&bundle.agent].0, self.metric);
+                    bundle.games.iter().map(move |it| ((hash, it.game), it.value(metric)))
+                });
+                self.saved.add(games.collect())
+            })?;
+        }
 
-        let mut counter = self.watch.counter(0, missing.len() as u64, "games");
-        let jobs = missing.iter().map(|(hash, game)| (distinct[hash], *game));
-        self.pool.play(jobs, &mut counter, |batches| {
-            let games = batches.iter().flat_map(|batch| {
-                let (hash, metric) = (hashes[&batch.agent], self.metric);
-                batch.games.iter().map(move |record| ((hash, record.game), record.value(metric)))
-            });
-            self.saved.add(games.collect())
-        })?;
-
-        let standing = |variant: &Variant| {
-            let hash = hash(variant);
+        let standing = |(variant, hash): (&Variant, u64)| {
             let position = |game| self.book.map(|book| book.start(game).0);
             let values =
                 games.clone().map(|game| (position(game), self.saved.values[&(hash, game)]));
             let observations = Observations::of(values).expect("at least one game is played");
             Standing { variant: variant.clone(), observations }
         };
-        Ok(variants.iter().map(standing).collect())
+        Ok(variants.iter().zip(hashes).map(standing).collect())
     }
 
     /// Higher is better, whatever the metric.
