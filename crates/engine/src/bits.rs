@@ -44,6 +44,13 @@ pub(crate) const fn flip(bits: u64) -> u64 {
     swap(bits, 0x0000_FFFF_0000_FFFF, 16).rotate_left(32)
 }
 
+/// Reverses the order of the cells.
+#[inline(always)]
+pub(crate) const fn half_turn(bits: u64) -> u64 {
+    const LOW: u64 = 0x0F0F_0F0F_0F0F_0F0F;
+    (bits.swap_bytes() & LOW) << 4 | bits.swap_bytes() >> 4 & LOW
+}
+
 /// The first column.
 pub(crate) const COLUMN: u64 = 0x000F_000F_000F_000F;
 

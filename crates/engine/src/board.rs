@@ -1,5 +1,6 @@
 //! A position to move in.
 
+use crate::totals::Totals;
 use crate::{Move, Size, Slide, Slides};
 
 /// A position in which the player moves.
@@ -52,12 +53,13 @@ impl Board {
 
     /// The largest tile.
     pub fn max_tile(self) -> u32 {
-        self.all_tiles().fold(0, u32::max)
+        (0..16).map(|cell| self.tile(cell / 4, cell % 4)).fold(0, u32::max)
     }
 
     /// The sum of the tiles, which slides keep and spawns raise.
+    #[inline]
     pub fn tile_sum(self) -> u32 {
-        self.all_tiles().sum()
+        Totals::of(self.0).tile_sum()
     }
 
     /// The number of empty cells.
@@ -106,9 +108,5 @@ impl Board {
     #[inline(always)]
     pub fn canonical(self, size: Size) -> Self {
         Self(size.symmetries(self.0).into_iter().fold(u64::MAX, u64::min))
-    }
-
-    fn all_tiles(self) -> impl Iterator<Item = u32> {
-        (0..16).map(move |cell| self.tile(cell / 4, cell % 4))
     }
 }

@@ -33,6 +33,7 @@ mod rules;
 mod size;
 mod slide;
 mod symmetry;
+mod totals;
 mod wide;
 
 pub use afterstate::{Afterstate, Outcome};

@@ -31,12 +31,16 @@ impl Entry {
 
 static TABLE: LazyLock<Box<[Entry; ROW_COUNT]>> = LazyLock::new(|| {
     let reverse = |row: u16| bits::mirror(row.into()) as u16;
-    let entries = (0..=u16::MAX).map(|row| {
+    tabulate(|row| {
         let (left, score) = slide_left(row);
         Entry { left, right: reverse(slide_left(reverse(row)).0), score }
-    });
-    entries.collect::<Box<[_]>>().try_into().ok().expect("one entry for each u16")
+    })
 });
+
+pub(crate) fn tabulate<T>(entry: impl Fn(u16) -> T) -> Box<[T; ROW_COUNT]> {
+    let entries = (0..=u16::MAX).map(entry).collect::<Box<[_]>>();
+    entries.try_into().ok().expect("one entry for each u16")
+}
 
 /// Four rows slid both ways.
 #[derive(Clone, Copy)]

@@ -62,22 +62,9 @@ impl Slides {
     pub(crate) fn of(board: Board, size: Size) -> Self {
         let across = slide_within(board.bits(), size.spare_columns());
         let down = slide_within(bits::transpose(board.bits()), size.spare_rows());
-        let (left, right) = (bits::transpose(down.left), bits::transpose(down.right));
-        Self::along_axes([board.bits(); 2], [SlidRows { left, right, ..down }, across])
-    }
-
-    /// On 4x4, with the boards of up and down left transposed, which symmetric play cannot tell.
-    #[inline(always)]
-    pub(crate) fn up_to_symmetry(board: Board) -> Self {
-        let boards = [bits::transpose(board.bits()), board.bits()];
-        Self::along_axes(boards, [slide_rows(boards[0]), slide_rows(boards[1])])
-    }
-
-    /// From the board before and after sliding, for the vertical and the horizontal axis.
-    #[inline(always)]
-    fn along_axes(before: [u64; 2], [down, across]: [SlidRows; 2]) -> Self {
-        let afters = [down.left, across.right, down.right, across.left];
-        let moved = |index: usize| u8::from(afters[index] != before[index & 1]) << index;
+        let (up, downward) = (bits::transpose(down.left), bits::transpose(down.right));
+        let afters = [up, across.right, downward, across.left];
+        let moved = |index: usize| u8::from(afters[index] != board.bits()) << index;
         let legal = moved(0) | moved(1) | moved(2) | moved(3);
         Self { afters, rewards: [down.score, across.score], legal }
     }
@@ -104,7 +91,7 @@ impl Slides {
     }
 
     #[inline(always)]
-    pub(crate) fn unchecked(&self, direction: Move) -> Slide {
+    fn unchecked(&self, direction: Move) -> Slide {
         let index = direction as usize;
         let after = Afterstate::from_bits(self.afters[index]);
         Slide { direction, after, reward: self.rewards[index & 1] }
@@ -158,19 +145,6 @@ mod tests {
                 Move::ALL.map(|it| board.slide(size, it)),
                 Move::ALL.map(|it| slides.get(it))
             );
-        }
-    }
-
-    #[test]
-    fn slides_up_to_symmetry_differ_only_by_a_transposition() {
-        let mut rng = crate::agent_rng(1, 0);
-        for _ in 0..10_000 {
-            let board = Board::from_bits(rng.next_u64() & rng.next_u64());
-            let mut slides = Slides::up_to_symmetry(board);
-            for vertical in [Move::Up, Move::Down].map(|direction| direction as usize) {
-                slides.afters[vertical] = bits::transpose(slides.afters[vertical]);
-            }
-            assert!(slides.eq(board.slides(Size::STANDARD)), "{board:?}");
         }
     }
 }

@@ -1,44 +1,43 @@
 //! Playing many games from given afterstates, as fast as the machine allows.
 
 mod backend;
+mod draws;
 mod lanes;
 mod policy;
 mod queue;
 mod single;
+mod start;
+mod style;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 use std::num::NonZeroU32;
 
-use rand::Rng as _;
+use rand::{Rng as _, SeedableRng};
+use rand_xoshiro::SplitMix64;
 
 pub use backend::Backend;
 pub use policy::Policy;
+pub use style::Rollout;
 
-use crate::{Afterstate, Rng, Rules, Size};
+use crate::{Afterstate, Rng, Rules};
 use backend::Instructions;
-use lanes::{Fours, Job, Lanes, Start};
+use draws::Fours;
+use lanes::{Job, Lanes};
 use queue::{Order, Queue};
+use single::Single;
+use start::Start;
+use style::Style;
 
-/// A lane step costs about three table steps and runs until the longest game ends, so smaller
-/// batches go one game at a time.
-const MIN_LANE_BATCH: usize = 5;
+/// A lane step costs about six table steps and runs until the longest game ends, so fewer rollouts
+/// than this go one game at a time.
+const MIN_LANE_BATCH: usize = 8;
 
-/// How one rollout went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Rollout {
-    /// The index of the afterstate it began at.
-    pub start: usize,
-    /// The number of moves played.
-    pub moves: u32,
-    /// The sum of their rewards.
-    pub score: u32,
-    /// Where the depth limit cut it off, or `None` if the game ended.
-    pub cut_at: Option<Afterstate>,
-}
-
-/// Plays rollouts: 16, 32 or 64 at a time in vector lanes on 4x4, and otherwise one at a time on
-/// the row tables. The results depend on the arguments alone, never on the [`Backend`].
+/// Plays rollouts: 16, 32 or 64 at a time in vector lanes, or one at a time when few are asked for.
+///
+/// A rollout depends on its start and its seed alone. It is the same game on every [`Backend`], in
+/// any lane, beside any others, and by itself.
 ///
 /// ```
 /// use engine::{Afterstate, Rollouts, Size, agent_rng};
@@ -51,9 +50,7 @@ pub struct Rollout {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rollouts {
-    rules: Rules,
-    policy: Policy,
-    depth: Option<NonZeroU32>,
+    style: Style,
     instructions: Instructions,
     lanes: Box<Lanes>,
     queue: Queue,
@@ -64,23 +61,21 @@ pub struct Rollouts {
 }
 
 impl Rollouts {
-    /// The most games that the vector path plays at once, which it does with AVX-512.
-    pub const LANES: usize = vector::MAX_WIDTH;
-
     /// Uniformly random rollouts to the end of the game, on the best backend.
     pub fn new(rules: impl Into<Rules>) -> Self {
-        let instructions = Backend::Auto.instructions();
-        let (lanes, queue) = (Box::new(Lanes::new()), Queue::new());
-        let (singles, played) = (Vec::new(), Vec::new());
+        let Rules { size, four_chance, .. } = rules.into();
         Self {
-            rules: rules.into(),
-            policy: Policy::Uniform,
-            depth: None,
-            lanes,
-            queue,
-            instructions,
-            singles,
-            played,
+            style: Style {
+                size,
+                fours: Fours::new(four_chance),
+                policy: Policy::Uniform,
+                depth: None,
+            },
+            instructions: Backend::Auto.instructions(),
+            lanes: Box::new(Lanes::new(size)),
+            queue: Queue::new(),
+            singles: Vec::new(),
+            played: Vec::new(),
         }
     }
 
@@ -95,52 +90,45 @@ impl Rollouts {
     #[must_use]
     pub fn with_policy(mut self, policy: Policy) -> Self {
         self.clear();
-        Self { policy, ..self }
+        self.style.policy = policy;
+        self
     }
 
     /// Cuts each rollout off after this many moves, and empties the queue.
     #[must_use]
     pub fn with_depth(mut self, depth: Option<NonZeroU32>) -> Self {
         self.clear();
-        Self { depth, ..self }
+        self.style.depth = depth;
+        self
     }
 
     /// Plays `repeats` rollouts from each start, in place of any that were queued. They are
     /// returned start by start.
     pub fn play(&mut self, starts: &[Afterstate], repeats: u32, rng: &mut Rng) -> &[Rollout] {
-        self.play_until(starts, repeats, rng, &mut || false).unwrap_or_default()
-    }
-
-    /// Like [`Rollouts::play`], but asks `should_stop` every few microseconds.
-    ///
-    /// A stopped batch gives `None`: short games finish first, so a part of it would be biased.
-    pub fn play_until(
-        &mut self,
-        starts: &[Afterstate],
-        repeats: u32,
-        rng: &mut Rng,
-        should_stop: &mut dyn FnMut() -> bool,
-    ) -> Option<&[Rollout]> {
         self.clear();
         self.enqueue(starts, repeats, rng);
         let mut played = std::mem::take(&mut self.played);
         played.clear();
-        for _ in starts {
-            played.extend_from_slice(self.finish_next(should_stop)?);
+        while let Some(games) = self.finish_next(&mut || false) {
+            played.extend_from_slice(games);
         }
         self.played = played;
-        Some(&self.played)
+        &self.played
     }
 
     /// Asks for `repeats` rollouts from each start, to be collected by [`Rollouts::finish_next`].
-    /// The games are settled here, by draws from `rng`, whenever they come to be played.
+    /// The games are settled here, by one draw from `rng` for each start.
     pub fn enqueue(&mut self, starts: &[Afterstate], repeats: u32, rng: &mut Rng) {
-        let is_few = starts.len().saturating_mul(repeats as usize) < MIN_LANE_BATCH;
-        let suits_lanes = !is_few && self.rules.size == Size::STANDARD;
-        for (index, &after) in starts.iter().enumerate() {
-            let is_single = !(suits_lanes && Start::is_playable(after));
-            self.queue.push(Order { after, index, repeats, seed: rng.next_u64(), is_single });
+        for &after in starts {
+            self.enqueue_seeded(after, repeats, rng.next_u64());
         }
+    }
+
+    /// The same for one start, with its draw given. Searches can so share one set of lanes, and
+    /// each still gets the games that it would get alone.
+    pub fn enqueue_seeded(&mut self, after: Afterstate, repeats: u32, seed: u64) {
+        let is_single = !Start::suits_lanes(after, self.style.size);
+        self.queue.push(Order { after, repeats, seed, is_single });
     }
 
     /// Plays until all rollouts of the oldest queued start have ended, and returns those. Lanes
@@ -154,29 +142,31 @@ impl Rollouts {
     ///
     /// let mut rollouts = Rollouts::new(Size::STANDARD);
     /// rollouts.enqueue(&[0x1, 0x21].map(Afterstate::from_bits), 10, &mut agent_rng(1, 0));
-    /// for start in 0..2 {
-    ///     let games = rollouts.finish_next(&mut || false).expect("two are queued");
-    ///     assert!(games.len() == 10 && games.iter().all(|game| game.start == start));
+    /// for _ in 0..2 {
+    ///     assert_eq!(rollouts.finish_next(&mut || false).expect("two are queued").len(), 10);
     /// }
     /// ```
     pub fn finish_next(&mut self, should_stop: &mut dyn FnMut() -> bool) -> Option<&[Rollout]> {
-        let order = self.queue.oldest()?;
-        let count = order.repeats as usize;
-        if order.is_single {
-            let mut games = single::play(self.rules, self.policy, self.depth, *order);
+        let Order { after, repeats, seed, is_single } = *self.queue.oldest()?;
+        let (style, count) = (&self.style, repeats as usize);
+        if is_single || self.queue.holds_fewer_than(MIN_LANE_BATCH) {
+            let (start, mut seeds) =
+                (&Start::new(after, style.size), SplitMix64::seed_from_u64(seed));
             self.singles.clear();
             while self.singles.len() < count {
                 if should_stop() {
                     return None;
                 }
-                self.singles.extend(games.next());
+                self.singles.push(self.instructions.run(Single {
+                    style,
+                    start,
+                    seed: seeds.next_u64(),
+                }));
             }
             self.queue.take(0);
             return Some(&self.singles);
         }
-        let (lanes, queue) = (&mut *self.lanes, &mut self.queue);
-        let (policy, depth, fours) = (self.policy, self.depth, Fours::new(self.rules.four_chance));
-        let job = Job { lanes, queue, policy, depth, fours, count, should_stop };
+        let job = Job { lanes: &mut self.lanes, queue: &mut self.queue, style, count, should_stop };
         self.instructions.run(job).then(|| self.queue.take(count))
     }
 

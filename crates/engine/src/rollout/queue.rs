@@ -6,7 +6,7 @@ use std::ops::Range;
 use rand::SeedableRng;
 use rand_xoshiro::SplitMix64;
 
-use super::Rollout;
+use super::style::Rollout;
 use crate::Afterstate;
 
 /// The `moves` of a record whose game is still being played.
@@ -16,8 +16,6 @@ const UNFINISHED: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Order {
     pub(super) after: Afterstate,
-    /// For [`Rollout::start`].
-    pub(super) index: usize,
     pub(super) repeats: u32,
     pub(super) seed: u64,
     /// Whether it is played one game at a time when its turn comes, and never in the lanes.
@@ -81,17 +79,23 @@ impl Queue {
         self.orders.front()
     }
 
+    /// Whether the lanes have yet to begin, and fewer than `count` rollouts wait for them.
+    pub(super) fn holds_fewer_than(&self, count: usize) -> bool {
+        let repeats = self.orders.iter().take(count).map(|order| order.repeats as usize);
+        self.opened == 0 && repeats.sum::<usize>() < count
+    }
+
     /// At most `most` of the rollouts that wait for a lane, all from one start.
     #[inline(always)]
     pub(super) fn launch(&mut self, most: u32) -> Option<Launch<'_>> {
         while self.open.tickets.is_empty() {
-            let &Order { after, index, repeats, seed, is_single } = self.orders.get(self.opened)?;
+            let &Order { after, repeats, seed, is_single } = self.orders.get(self.opened)?;
             self.opened += 1;
             let (first, count) = (
                 self.first_ticket + self.records.len(),
                 if is_single { 0 } else { repeats as usize },
             );
-            let blank = Rollout { start: index, moves: UNFINISHED, score: 0, cut_at: None };
+            let blank = Rollout { moves: UNFINISHED, score: 0, cut_at: None };
             self.records.extend(std::iter::repeat_n(blank, count));
             self.open = Open {
                 after,

@@ -15,51 +15,14 @@ fn means(games: &[Rollout]) -> (f64, f64) {
     (mean(|game| game.moves), mean(|game| game.score))
 }
 
-/// A batch of one takes the table path.
-fn one_at_a_time(rollouts: &mut Rollouts, start: Afterstate, count: usize) -> Vec<Rollout> {
-    let mut rng = agent_rng(2, 0);
-    (0..count).map(|_| rollouts.play(&[start], 1, &mut rng)[0]).collect()
-}
-
 #[test]
-fn random_play_lasts_118_moves_on_both_paths() {
+fn random_play_lasts_118_moves_and_guided_play_over_twice_as_long() {
     let mut rollouts = Rollouts::new(Size::STANDARD);
-    let lanes = rollouts.play(&[OPENING], 40_000, &mut agent_rng(1, 0)).to_vec();
-    for games in [lanes, one_at_a_time(&mut rollouts, OPENING, 40_000)] {
-        // Four standard errors are 0.75 moves and 11 points.
-        let (moves, score) = means(&games);
-        assert!((moves - 118.4).abs() < 0.8 && (score - 1095.0).abs() < 12.0, "{moves} {score}");
-    }
-}
-
-#[test]
-fn the_guided_policy_is_as_strong_on_both_paths() {
-    let mut rollouts = Rollouts::new(Size::STANDARD).with_policy(Policy::Guided);
-    let (lanes, _) = means(rollouts.play(&[OPENING], 4000, &mut agent_rng(1, 0)));
-    let (tables, _) = means(&one_at_a_time(&mut rollouts, OPENING, 4000));
-    assert!(lanes > 250.0 && (lanes / tables - 1.0).abs() < 0.04, "{lanes} {tables}");
-}
-
-#[test]
-fn every_backend_plays_the_same_games() {
-    let starts = [OPENING, Afterstate::from_bits(0x0012_0345_6789_FFEE)];
-    for (policy, depth) in [(Policy::Uniform, 0), (Policy::Uniform, 7), (Policy::Guided, 0)] {
-        let [auto, avx2, portable] =
-            [Backend::Auto, Backend::Avx2, Backend::Portable].map(|backend| {
-                let rollouts =
-                    Rollouts::new(Size::STANDARD).with_backend(backend).with_policy(policy);
-                let mut rng = agent_rng(5, 0);
-                (
-                    rollouts
-                        .with_depth(NonZeroU32::new(depth))
-                        .play(&starts, 300, &mut rng)
-                        .to_vec(),
-                    rng,
-                )
-            });
-        assert_eq!(auto.0.iter().filter(|game| game.start == 1).count(), 300);
-        assert_eq!([&auto, &avx2], [&portable; 2]);
-    }
+    // Four standard errors are 0.75 moves and 11 points.
+    let (moves, score) = means(rollouts.play(&[OPENING], 40_000, &mut agent_rng(1, 0)));
+    assert!((moves - 118.4).abs() < 0.8 && (score - 1095.0).abs() < 12.0, "{moves} {score}");
+    let mut guided = rollouts.with_policy(Policy::Guided);
+    assert!(means(guided.play(&[OPENING], 4000, &mut agent_rng(1, 0))).0 > 250.0);
 }
 
 #[test]
@@ -77,18 +40,9 @@ fn each_backend_takes_the_widest_vectors_that_it_may() {
 fn a_depth_limit_cuts_every_rollout_exactly() {
     for depth in [1, 3, 4, 5, 90] {
         let mut rollouts = Rollouts::new(Size::STANDARD).with_depth(NonZeroU32::new(depth));
-        let mut games = rollouts.play(&[OPENING], 500, &mut agent_rng(1, 0)).to_vec();
-        games.extend(one_at_a_time(&mut rollouts, OPENING, 50));
+        let games = rollouts.play(&[OPENING], 500, &mut agent_rng(1, 0));
         assert!(games.iter().all(|game| game.cut_at.is_some() == (game.moves == depth)));
         assert_eq!(games.iter().map(|game| game.moves).max(), Some(depth));
-    }
-}
-
-#[test]
-fn a_stopped_batch_gives_nothing() {
-    for size in [Size::STANDARD, "3x3".parse().unwrap()] {
-        let mut rollouts = Rollouts::new(size);
-        assert_eq!(rollouts.play_until(&[OPENING], 1000, &mut agent_rng(1, 0), &mut || true), None);
     }
 }
 

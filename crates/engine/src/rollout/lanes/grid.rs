@@ -1,6 +1,9 @@
 //! The rules of 2048 on many boards at once, with no tables and no branches.
 
-use super::random::{Fours, LaneRng};
+use super::random::LaneRng;
+use super::walls::Walls;
+use crate::Size;
+use crate::rollout::draws::Fours;
 use crate::rollout::vector::{Isa, Stored, Vector};
 
 /// Tiles count down from here, and an empty cell is the lowest byte. So a sign tells whether a cell
@@ -42,6 +45,20 @@ pub(super) struct Direction<I: Isa> {
     pub(super) rising: I::Mask,
 }
 
+impl<I: Isa> Direction<I> {
+    /// Both turns, one after the other.
+    #[inline(always)]
+    pub(super) fn then(self, next: Self) -> Self {
+        Self { falling: self.falling ^ next.falling, rising: self.rising ^ next.rising }
+    }
+
+    /// The walls of a board that was the right way up before this turn.
+    #[inline(always)]
+    pub(super) fn walls(self, isa: I, size: Size) -> Walls<I> {
+        Walls::new(isa, size, self.falling ^ self.rising, self.rising)
+    }
+}
+
 /// The tile that each lane spawns next.
 #[derive(Clone, Copy)]
 pub(super) struct Spawn<I: Isa> {
@@ -65,6 +82,8 @@ pub(super) struct Slid<I: Isa> {
     pub(super) has_moved: I::Mask,
     /// The empty cells at the end of each row.
     gaps: [Vector<I>; 4],
+    /// The columns that are right of the board.
+    margin: Vector<I>,
 }
 
 impl<I: Isa> Slid<I> {
@@ -86,8 +105,9 @@ impl<I: Isa> Slid<I> {
             let is_here = gaps_to_end.exceeds(index);
             (row, end) = (row.replaced(is_here, splat(number)), end.replaced(is_here, gaps_to_end));
         }
-        let place = [splat(16).replaced(self.has_moved, row), (index - end) & splat(3)];
-        Spawn { place, tile: splat(TWO - i8::from(fours.is_certain())) + minus_is_four }
+        let place =
+            [splat(16).replaced(self.has_moved, row), (index - end - self.margin) & splat(3)];
+        Spawn { place, tile: splat(TWO - i8::from(fours.0 == 65536)) + minus_is_four }
     }
 }
 
@@ -99,7 +119,7 @@ impl<I: Isa> Moves<I> {
         let to_left = Vector::splat(isa, 0).plus_one(self.left);
         let to_up = to_left.plus_one(self.up);
         let to_right = to_up.plus_one(self.right);
-        let (index, _) = rng.below(to_right.plus_one(self.down), Fours::NONE);
+        let (index, _) = rng.below(to_right.plus_one(self.down), Fours(0));
         let falling = to_right.exceeds(index) & !to_left.exceeds(index);
         Direction { falling, rising: !to_up.exceeds(index) }
     }
@@ -154,7 +174,7 @@ impl<I: Isa> Grid<I> {
 
     /// The legal moves, given [`Grid::equal_neighbours`] or the like.
     #[inline(always)]
-    pub(super) fn legal_moves(&self, [across, along]: [Vector<I>; 2]) -> Moves<I> {
+    pub(super) fn legal_moves(&self, size: Size, [across, along]: [Vector<I>; 2]) -> Moves<I> {
         // Each column's empty cells as four bits, the top one highest.
         let mut gaps = [self.splat(0); 4];
         for row in &self.rows {
@@ -168,7 +188,8 @@ impl<I: Isa> Grid<I> {
             (self.splat(0), across, self.splat(0), across);
         for column in 0..3 {
             left = left | gaps[column] & (gaps[column + 1] ^ not);
-            right = right | gaps[column + 1] & (gaps[column] ^ not);
+            let is_on_board = self.splat(-i8::from(column + 1 < size.width()));
+            right = right | gaps[column + 1] & (gaps[column] ^ not) & is_on_board;
         }
         for gaps in gaps {
             let gaps_below = gaps + gaps;
@@ -178,7 +199,7 @@ impl<I: Isa> Grid<I> {
         Moves {
             up: (up & inner | along).is_positive(),
             right: right.is_positive(),
-            down: (down & inner | along).is_positive(),
+            down: (down & self.splat(0b1110 << size.spare_rows() & 0xF) | along).is_positive(),
             left: left.is_positive(),
         }
     }
@@ -196,11 +217,20 @@ impl<I: Isa> Grid<I> {
     }
 
     #[inline(always)]
-    pub(super) fn slide_left(&mut self) -> Slid<I> {
+    pub(super) fn slide_left(&mut self, walls: &Walls<I>) -> Slid<I> {
         let [a, b, c, d] = &mut self.rows;
-        let [a, b, c, d] = [slide_row(a), slide_row(b), slide_row(c), slide_row(d)];
+        let [a, b, c, d] = [
+            slide_row(a, walls, 0),
+            slide_row(b, walls, 1),
+            slide_row(c, walls, 2),
+            slide_row(d, walls, 3),
+        ];
         let vacated = a.vacated | b.vacated | c.vacated | d.vacated;
-        Slid { has_moved: vacated.is_negative(), gaps: [a.gaps, b.gaps, c.gaps, d.gaps] }
+        Slid {
+            has_moved: vacated.is_negative(),
+            gaps: [a.gaps, b.gaps, c.gaps, d.gaps],
+            margin: walls.right,
+        }
     }
 
     #[inline(always)]
@@ -221,15 +251,15 @@ struct SlidRow<I: Isa> {
 }
 
 #[inline(always)]
-fn slide_row<I: Isa>(row: &mut [Vector<I>; 4]) -> SlidRow<I> {
+fn slide_row<I: Isa>(row: &mut [Vector<I>; 4], walls: &Walls<I>, number: usize) -> SlidRow<I> {
     let (before, isa) = (*row, row[0].isa);
     for cell in [2, 1, 0] {
-        let empty = row[cell].is_negative();
+        let empty = row[cell].is_negative() & walls.is_open[cell];
         remove(row, cell, empty);
     }
     for cell in [0, 1, 2] {
         // Two empty cells may merge too: they stay empty, and only empty ones follow them.
-        let merges = row[cell].equals(row[cell + 1]);
+        let merges = row[cell].equals(row[cell + 1]) & walls.is_open[cell];
         row[cell] = row[cell].minus_one(merges);
         remove(row, cell + 1, merges);
     }
@@ -239,7 +269,7 @@ fn slide_row<I: Isa>(row: &mut [Vector<I>; 4]) -> SlidRow<I> {
     }
     // The top bits of the four cells add up in their mean, and the tiles are too small to carry.
     let mean = row[0].mean(row[1]).mean(row[2].mean(row[3]));
-    let gaps = mean.shift_words_right(5) & Vector::splat(isa, 7);
+    let gaps = (mean.shift_words_right(5) & Vector::splat(isa, 7)) - walls.spare_cells[number];
     SlidRow { vacated, gaps }
 }
 

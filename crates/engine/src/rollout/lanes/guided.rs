@@ -1,11 +1,12 @@
 //! [`Policy::Guided`](crate::Policy::Guided) in the lanes.
 
 use super::grid::{Grid, Moves, exponents};
+use crate::Size;
 use crate::rollout::vector::{Isa, Vector};
 
 /// The moves to draw from. There is one wherever a move is legal.
 #[inline(always)]
-pub(super) fn candidates<I: Isa>(grid: &Grid<I>) -> Moves<I> {
+pub(super) fn candidates<I: Isa>(grid: &Grid<I>, size: Size) -> Moves<I> {
     let (mut across, mut along) = (grid.splat(0), grid.splat(0));
     for (index, &row) in grid.rows.iter().enumerate() {
         let [a, b, c, d] = &grid.rows;
@@ -13,7 +14,7 @@ pub(super) fn candidates<I: Isa>(grid: &Grid<I>) -> Moves<I> {
         along = along.saturating_add(pair_worth([a[index], b[index], c[index], d[index]]));
     }
     // An axis with a pair is legal both ways.
-    let legal = grid.legal_moves([across, along]);
+    let legal = grid.legal_moves(size, [across, along]);
     let (not_across, not_along) = (along.exceeds(across), across.exceeds(along));
     Moves {
         up: legal.up & !not_along,

@@ -6,23 +6,18 @@ mod grid;
 mod guided;
 mod random;
 mod round;
-mod start;
-#[cfg(test)]
-mod tests;
-mod totals;
-
-use std::num::NonZeroU32;
+mod walls;
 
 use rand::Rng as _;
 
-use super::Policy;
 use super::backend::Kernel;
 use super::queue::{Launch, Queue};
+use super::start::Start;
+use super::style::Style;
 use super::vector::{Isa, MAX_WIDTH};
-pub(super) use random::Fours;
+use crate::Size;
+use crate::totals::Totals;
 use round::{Finished, Games};
-pub(super) use start::Start;
-use totals::Totals;
 
 const ROUNDS_BETWEEN_STOP_CHECKS: u32 = 4;
 
@@ -48,9 +43,7 @@ struct Tenant {
 pub(super) struct Job<'a> {
     pub(super) lanes: &'a mut Lanes,
     pub(super) queue: &'a mut Queue,
-    pub(super) policy: Policy,
-    pub(super) depth: Option<NonZeroU32>,
-    pub(super) fours: Fours,
+    pub(super) style: &'a Style,
     pub(super) count: usize,
     pub(super) should_stop: &'a mut dyn FnMut() -> bool,
 }
@@ -60,15 +53,21 @@ impl Kernel for Job<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> bool {
-        let Self { lanes, queue, policy, depth, fours, count, should_stop } = self;
+        let Self { lanes, queue, style, count, should_stop } = self;
         let (end, mut unfinished) = queue.awaited(count);
         while unfinished > 0 {
             lanes.rounds = lanes.rounds.wrapping_add(1);
             if lanes.rounds.is_multiple_of(ROUNDS_BETWEEN_STOP_CHECKS) && should_stop() {
                 return false;
             }
-            lanes.fill(isa, queue, fours);
-            let finished = lanes.games.play_round(isa, policy, depth, fours);
+            lanes.fill(isa, queue, style);
+            let finished = match style.size {
+                // The real game is compiled with its constants, and so without walls.
+                Size::STANDARD => {
+                    lanes.games.play_round(isa, &Style { size: Size::STANDARD, ..*style })
+                }
+                _ => lanes.games.play_round(isa, style),
+            };
             unfinished -= lanes.record(finished, queue, end);
         }
         true
@@ -76,12 +75,12 @@ impl Kernel for Job<'_> {
 }
 
 impl Lanes {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(size: Size) -> Self {
         Self {
             games: Games::new(),
             tenants: [Tenant::default(); MAX_WIDTH],
             busy: 0,
-            start: Start::new(Default::default()),
+            start: Start::new(Default::default(), size),
             rounds: 0,
         }
     }
@@ -93,19 +92,19 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn fill<I: Isa>(&mut self, isa: I, queue: &mut Queue, fours: Fours) {
+    fn fill<I: Isa>(&mut self, isa: I, queue: &mut Queue, style: &Style) {
         let mut idle = !self.busy & u64::MAX >> (MAX_WIDTH - I::WIDTH);
         while idle != 0
             && let Some(Launch { after, tickets, seeds }) = queue.launch(idle.count_ones())
         {
             if after != self.start.after {
-                self.start = Start::new(after);
+                self.start = Start::new(after, style.size);
             }
             let (start, idle_before) = (&self.start, idle);
             for ticket in tickets {
                 let lane = idle.trailing_zeros() as usize % MAX_WIDTH;
                 idle &= idle - 1;
-                self.games.seed(lane, start, seeds.next_u64(), fours);
+                self.games.seed(lane, start, seeds.next_u64(), style.fours);
                 self.tenants[lane] = Tenant { ticket, start_totals: start.totals };
             }
             self.games.set_boards(isa, idle_before ^ idle, start);

@@ -1,39 +1,13 @@
 //! A random generator in each lane, so that a rollout is the same game in any lane of any width.
 
-use crate::FourChance;
+use crate::rollout::draws::Fours;
 use crate::rollout::vector::{Isa, Stored, Vector};
-
-/// How many of the 65,536 draws spawn a 4.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::rollout) struct Fours(u32);
-
-impl Fours {
-    pub(super) const NONE: Self = Self(0);
-
-    pub(in crate::rollout) fn new(chance: FourChance) -> Self {
-        Self((chance.get() * 65536.0 + 0.5) as u32)
-    }
-
-    /// What [`LaneRng::below`] makes of one draw.
-    #[inline(always)]
-    pub(super) fn below(self, count: usize, draw: u16) -> (usize, bool) {
-        let product = usize::from(draw) * count;
-        (product >> 16, u32::from(product as u16 ^ 0x8000) < self.0)
-    }
-
-    /// A word cannot count all draws, so it then counts none, and every tile starts as a 4.
-    #[inline(always)]
-    pub(super) fn is_certain(self) -> bool {
-        self.0 == 65536
-    }
-}
 
 /// The generators between rounds: four words each, for the even lanes and for the odd ones.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Generators([[Stored; 4]; 2]);
 
 impl Generators {
-    /// The seed must be well mixed, since it is the state.
     #[inline(always)]
     pub(super) fn seed(&mut self, lane: usize, seed: u64) {
         for (index, Stored(words)) in self.0[lane & 1].iter_mut().enumerate() {
@@ -43,9 +17,7 @@ impl Generators {
     }
 }
 
-/// The generator sfc16, from Chris Doty-Humphrey's PractRand, in each lane.
-///
-/// With 16 bits, the probability of each move, cell and tile is within 15/65536 of the exact one.
+/// [`Sfc16`](crate::rollout::draws::Sfc16) in each lane.
 pub(super) struct LaneRng<I: Isa>([[Vector<I>; 4]; 2]);
 
 impl<I: Isa> LaneRng<I> {
@@ -66,7 +38,7 @@ impl<I: Isa> LaneRng<I> {
     }
 
     /// In each lane, a uniform number below `count`, and a byte that is -1 for the draws that
-    /// `fours` counts, and otherwise 0.
+    /// `fours` counts, and otherwise 0. A word cannot count all draws, and then counts none.
     #[inline(always)]
     pub(super) fn below(&mut self, count: Vector<I>, fours: Fours) -> (Vector<I>, Vector<I>) {
         let [even_rest, even] = self.next(0).multiply_words(low_bytes(count));

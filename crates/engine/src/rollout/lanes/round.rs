@@ -1,16 +1,16 @@
 //! A few steps of every lane's game.
 
-use std::num::NonZeroU32;
-
 use super::grid::{Direction, Grid, Spawn, TWO, encode};
 use super::guided;
-use super::random::{Fours, Generators, LaneRng};
-use super::start::Start;
+use super::random::{Generators, LaneRng};
+use crate::rollout::draws::{BLIND_STEPS, Fours};
+use crate::rollout::policy::Policy;
+use crate::rollout::start::Start;
+use crate::rollout::style::Style;
 use crate::rollout::vector::{Isa, MAX_WIDTH, Stored, Vector};
-use crate::{Afterstate, Policy};
+use crate::{Afterstate, Size};
 
 /// Steps between refills. Fewer cost more bookkeeping, and more leave finished lanes idle.
-pub(super) const BLIND_STEPS: i32 = 8;
 const LEGAL_STEPS: i32 = 4;
 
 /// Sets of lanes, a bit for each.
@@ -22,30 +22,31 @@ pub(super) struct Finished {
 /// The lanes' games between rounds.
 #[derive(Clone, Debug)]
 pub(super) struct Games {
-    pub(super) cells: [Stored; 16],
+    cells: [Stored; 16],
     /// The same boards as [`Grid::pack`] leaves them, to be read one lane at a time.
-    pub(super) packed: [Stored; 8],
+    packed: [Stored; 8],
     generators: Generators,
     /// The row, the column and the tile of the next spawn.
     spawn: [Stored; 3],
     /// How many directions in a row have moved nothing on a full board.
     blocks: Stored,
+    /// The lanes whose boards blind play has left reflected in each diagonal.
+    turned: [u64; 2],
     /// The moves made. It is far below zero in an idle lane, which so never reaches a depth.
     moves: [i32; MAX_WIDTH],
 }
 
 impl Games {
     pub(super) fn new() -> Self {
-        let (cells, packed, generators, spawn, blocks) = Default::default();
-        Self { cells, packed, generators, spawn, blocks, moves: [i32::MIN; MAX_WIDTH] }
+        let (cells, packed, generators, spawn, blocks, turned) = Default::default();
+        Self { cells, packed, generators, spawn, blocks, turned, moves: [i32::MIN; MAX_WIDTH] }
     }
 
-    /// The top of the seed, which the generator only counts up from, settles the first spawn too.
     #[inline(always)]
     pub(super) fn seed(&mut self, lane: usize, start: &Start, seed: u64, fours: Fours) {
         self.generators.seed(lane, seed);
-        let (index, is_four) = fours.below(start.empty_count, (seed >> 48) as u16);
-        let ([row, column, tile], cell) = (&mut self.spawn, start.empty_cell(index));
+        let ([row, column, tile], (cell, is_four)) =
+            (&mut self.spawn, start.first_spawn(fours, seed));
         (row.0[lane], column.0[lane]) = ((cell / 4) as i8, (cell % 4) as i8);
         tile.0[lane] = TWO - i8::from(is_four);
         self.moves[lane] = 0;
@@ -54,6 +55,7 @@ impl Games {
     /// Puts one board in each of a set of lanes.
     #[inline(always)]
     pub(super) fn set_boards<I: Isa>(&mut self, isa: I, lanes: u64, start: &Start) {
+        self.turned = [self.turned[0] & !lanes, self.turned[1] & !lanes];
         let lanes = isa.to_mask(lanes);
         for (number, stored) in self.cells.iter_mut().enumerate() {
             let cell = encode(start.after.bits() >> (4 * number) & 0xF);
@@ -81,15 +83,11 @@ impl Games {
     }
 
     #[inline(always)]
-    pub(super) fn play_round<I: Isa>(
-        &mut self,
-        isa: I,
-        policy: Policy,
-        depth: Option<NonZeroU32>,
-        fours: Fours,
-    ) -> Finished {
+    pub(super) fn play_round<I: Isa>(&mut self, isa: I, style: &Style) -> Finished {
+        let Style { size, fours, policy, depth } = *style;
         let [row, column, tile] = &mut self.spawn;
         let mut play = Play {
+            size,
             fours,
             grid: Grid::load(isa, &self.cells),
             rng: LaneRng::load(isa, &self.generators),
@@ -100,8 +98,8 @@ impl Games {
         };
         let moves = &mut self.moves[..I::WIDTH];
         let limit = depth.map(|depth| i32::try_from(depth.get()).unwrap_or(i32::MAX));
-        let (moves_made, lost) = if policy == Policy::Uniform && depth.is_none() {
-            play.blindly(isa, &mut self.blocks)
+        let (moves_made, lost) = if style.is_blind() {
+            play.blindly(isa, &mut self.blocks, &mut self.turned)
         } else {
             // A round ends early when the oldest rollouts reach the depth.
             let oldest = moves.iter().fold(0, |oldest, &moves| moves.max(oldest));
@@ -137,6 +135,7 @@ impl Games {
 struct Play<I: Isa> {
     grid: Grid<I>,
     rng: LaneRng<I>,
+    size: Size,
     fours: Fours,
     spawn: Spawn<I>,
 }
@@ -147,9 +146,18 @@ impl<I: Isa> Play<I> {
     /// A lane draws any direction, and if nothing moves it draws again without a spawn, which is
     /// uniform over the legal moves. Boards are not turned back, since this policy cannot tell.
     #[inline(always)]
-    fn blindly(&mut self, isa: I, stored_blocks: &mut Stored) -> (Vector<I>, I::Mask) {
+    fn blindly(
+        &mut self,
+        isa: I,
+        stored_blocks: &mut Stored,
+        stored_turns: &mut [u64; 2],
+    ) -> (Vector<I>, I::Mask) {
         let (mut blocks, one) = (Vector::load(isa, stored_blocks), Vector::splat(isa, 1));
         let mut moves_made = Vector::splat(isa, 0);
+        let mut turned = Direction {
+            falling: isa.to_mask(stored_turns[0]),
+            rising: isa.to_mask(stored_turns[1]),
+        };
         let [mut first_bits, mut second_bits] = self.rng.bytes();
         for _ in 0..BLIND_STEPS {
             // A full board that cannot go left cannot go right either, so it tries the other axis.
@@ -158,13 +166,17 @@ impl<I: Isa> Play<I> {
             let direction = Direction { falling, rising: falling ^ is_vertical };
             self.grid.put(self.spawn);
             self.grid.turn(direction);
-            let slid = self.grid.slide_left();
+            turned = turned.then(direction);
+            let slid = self.grid.slide_left(&turned.walls(isa, self.size));
             self.spawn = slid.draw_spawn(&mut self.rng, self.fours);
             blocks = (blocks + one).only(slid.is_full());
             moves_made = moves_made.plus_one(slid.has_moved);
             (first_bits, second_bits) = (first_bits + first_bits, second_bits + second_bits);
         }
         blocks.store(stored_blocks);
+        if self.size != Size::STANDARD {
+            *stored_turns = [isa.to_bits(turned.falling), isa.to_bits(turned.rising)];
+        }
         (moves_made, blocks.exceeds(one))
     }
 
@@ -175,12 +187,12 @@ impl<I: Isa> Play<I> {
         for _ in 0..steps {
             self.grid.put(self.spawn);
             let candidates = match policy {
-                Policy::Uniform => self.grid.legal_moves(self.grid.equal_neighbours()),
-                Policy::Guided => guided::candidates(&self.grid),
+                Policy::Uniform => self.grid.legal_moves(self.size, self.grid.equal_neighbours()),
+                Policy::Guided => guided::candidates(&self.grid, self.size),
             };
             let direction = candidates.draw(isa, &mut self.rng);
             self.grid.turn(direction);
-            let slid = self.grid.slide_left();
+            let slid = self.grid.slide_left(&direction.walls(isa, self.size));
             self.spawn = slid.draw_spawn(&mut self.rng, self.fours);
             self.grid.turn(direction);
             self.spawn.turn(direction);

@@ -1,21 +1,19 @@
-//! A rollout's score from its first board and its last, so that the lanes need not add it up.
-
-use crate::Afterstate;
+//! Sums over a board. A rollout's score follows from those of its first board and its last.
 
 /// Two sums over a board: the tiles in the low half, and in the high half the score that making
 /// them from 2s gives.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Totals(u64);
+pub(crate) struct Totals(u64);
 
 impl Totals {
     #[inline(always)]
-    pub(super) fn of(after: Afterstate) -> Self {
-        Self::of_pairs(after.bits().to_le_bytes().into_iter())
+    pub(crate) fn of(bits: u64) -> Self {
+        Self::of_pairs(bits.to_le_bytes().into_iter())
     }
 
     /// The same from the board's bytes, which hold two cells each.
     #[inline(always)]
-    pub(super) fn of_pairs(pairs: impl Iterator<Item = u8>) -> Self {
+    pub(crate) fn of_pairs(pairs: impl Iterator<Item = u8>) -> Self {
         const fn of_cell(exponent: u64) -> u64 {
             if exponent == 0 { 0 } else { (1 | (exponent - 1) << 32) << exponent }
         }
@@ -30,13 +28,14 @@ impl Totals {
         Self(pairs.map(|pair| OF_PAIR[usize::from(pair)]).sum())
     }
 
-    pub(super) fn tile_sum(self) -> u32 {
+    #[inline(always)]
+    pub(crate) fn tile_sum(self) -> u32 {
         self.0 as u32
     }
 
     /// The score made between `start` and here, with this many spawns on the way.
     #[inline(always)]
-    pub(super) fn score_since(self, start: Self, spawns: u32) -> u32 {
+    pub(crate) fn score_since(self, start: Self, spawns: u32) -> u32 {
         let gain = self.0 - start.0;
         let fours = gain as u32 / 2 - spawns;
         // A spawned 4 was never merged, so it scored nothing.
