@@ -2,7 +2,10 @@
 
 use rand::Rng as _;
 
-use crate::{Board, Rng, Rules, bits};
+use crate::bits;
+use crate::board::Board;
+use crate::rng::Rng;
+use crate::rules::Rules;
 
 /// A slid board that awaits its spawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,7 @@
 //! A position to move in.
 
+use crate::size::Size;
 use crate::totals::Totals;
-use crate::{Move, Size, Slide, Slides};
 
 /// A position in which the player moves.
 ///
@@ -11,7 +11,8 @@ use crate::{Move, Size, Slide, Slides};
 pub struct Board(u64);
 
 impl Board {
-    /// The exponent of 32768, the largest tile that four bits hold. Two of them do not merge.
+    /// The exponent of 32768, the largest tile that four bits hold. Two of them do not merge
+    /// here, but a [`Game`](crate::Game) merges them.
     pub const MAX_EXPONENT: u8 = 15;
 
     /// Every `u64` is a valid 4x4 board.
@@ -66,36 +67,6 @@ impl Board {
     #[inline]
     pub const fn empty_count(self, size: Size) -> u32 {
         size.empty_cells(self.0).count_ones()
-    }
-
-    /// The legal slides. All four together cost eight table lookups.
-    #[inline(always)]
-    pub fn slides(self, size: Size) -> Slides {
-        Slides::of(self, size)
-    }
-
-    /// One slide, or `None` if it would change nothing.
-    #[inline]
-    pub fn slide(self, size: Size, direction: Move) -> Option<Slide> {
-        Slide::of(self, size, direction)
-    }
-
-    /// The legal moves, in numbered order.
-    #[inline]
-    pub fn legal_moves(self, size: Size) -> impl ExactSizeIterator<Item = Move> {
-        self.slides(size).map(|slide| slide.direction)
-    }
-
-    /// A bit for each legal move, at the place of its number. It costs less than the slides.
-    #[inline]
-    pub fn legal_mask(self, size: Size) -> u8 {
-        crate::slide::legal_mask(self.0, size)
-    }
-
-    /// Whether no move is legal.
-    #[inline]
-    pub fn is_game_over(self, size: Size) -> bool {
-        self.legal_mask(size) == 0
     }
 
     /// The board's reflections and rotations, itself first. An oblong board lists its four twice.

@@ -1,6 +1,7 @@
 //! Halving the large tiles, so that a late position looks like an earlier one.
 
-use crate::{Board, bits};
+use crate::bits;
+use crate::board::Board;
 
 /// The exponent of 64. Halving above a smaller gap would change how the next spawns merge.
 const LEAST_GAP: u32 = 6;

@@ -2,8 +2,10 @@
 
 use fearless_simd::{Level, dispatch, f32x4, prelude::*, u64x4};
 
+use crate::afterstate::Afterstate;
+use crate::bits;
 use crate::rows::table;
-use crate::{Afterstate, Size, bits};
+use crate::size::Size;
 
 /// Two tiles for each of 16 cells.
 const MOST_SPAWNS: usize = 32;

@@ -1,6 +1,11 @@
 //! A game in progress, with its own spawn stream.
 
-use crate::{Board, LargestTile, Move, Rng, Rules, Size, WideBoard, rng::spawn_rng};
+use crate::board::Board;
+use crate::moves::Move;
+use crate::rng::{Rng, spawn_rng};
+use crate::rules::{LargestTile, Rules};
+use crate::size::Size;
+use crate::wide::WideBoard;
 
 /// A seeded game. Its spawns depend on the seed and the game's number alone.
 ///

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::{Board, bits};
+use crate::bits;
+use crate::board::Board;
 
 const ROW_COUNT: usize = 1 << 16;
 

@@ -2,7 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{ParseError, Size};
+use crate::error::ParseError;
+use crate::size::Size;
 
 /// The rules of a game. Whatever takes them also takes a [`Size`], for the real game on that board.
 ///

@@ -2,7 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{ParseError, bits};
+use crate::bits;
+use crate::error::ParseError;
 
 /// A board's width and height, each from 2 to 4.
 ///

@@ -2,8 +2,44 @@
 
 use std::hint::select_unpredictable;
 
+use crate::afterstate::Afterstate;
+use crate::bits;
+use crate::board::Board;
+use crate::moves::Move;
 use crate::rows::{SlidRows, slide_rows};
-use crate::{Afterstate, Board, Move, Size, bits};
+use crate::size::Size;
+
+impl Board {
+    /// The legal slides. All four together cost eight table lookups.
+    #[inline(always)]
+    pub fn slides(self, size: Size) -> Slides {
+        Slides::of(self, size)
+    }
+
+    /// One slide, or `None` if it would change nothing.
+    #[inline]
+    pub fn slide(self, size: Size, direction: Move) -> Option<Slide> {
+        Slide::of(self, size, direction)
+    }
+
+    /// The legal moves, in numbered order.
+    #[inline]
+    pub fn legal_moves(self, size: Size) -> impl ExactSizeIterator<Item = Move> {
+        self.slides(size).map(|slide| slide.direction)
+    }
+
+    /// A bit for each legal move, at the place of its number. It costs less than the slides.
+    #[inline]
+    pub fn legal_mask(self, size: Size) -> u8 {
+        legal_mask(self.bits(), size)
+    }
+
+    /// Whether no move is legal.
+    #[inline]
+    pub fn is_game_over(self, size: Size) -> bool {
+        self.legal_mask(size) == 0
+    }
+}
 
 /// The result of a legal move, before the spawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +56,7 @@ pub struct Slide {
 impl Slide {
     /// Half the work of [`Slides::of`], with no branch on the direction.
     #[inline(always)]
-    pub(crate) fn of(board: Board, size: Size, direction: Move) -> Option<Self> {
+    fn of(board: Board, size: Size, direction: Move) -> Option<Self> {
         let is_vertical = matches!(direction, Move::Up | Move::Down);
         let turn = |bits| select_unpredictable(is_vertical, bits::transpose(bits), bits);
         let spare = select_unpredictable(is_vertical, size.spare_rows(), size.spare_columns());
@@ -33,7 +69,7 @@ impl Slide {
 
 /// A move is legal if some tile has an empty cell or its equal ahead of it.
 #[inline(always)]
-pub(crate) fn legal_mask(board: u64, size: Size) -> u8 {
+fn legal_mask(board: u64, size: Size) -> u8 {
     const FIRST_THREE_COLUMNS: u64 = 0x0111_0111_0111_0111;
     let (empty, filled) = (size.empty_cells(board), bits::zero_nibbles(board) ^ bits::ONES);
     let can_merge = filled & !bits::zero_nibbles(!board);
@@ -59,7 +95,7 @@ pub struct Slides {
 
 impl Slides {
     #[inline(always)]
-    pub(crate) fn of(board: Board, size: Size) -> Self {
+    fn of(board: Board, size: Size) -> Self {
         let across = slide_within(board.bits(), size.spare_columns());
         let down = slide_within(bits::transpose(board.bits()), size.spare_rows());
         let (up, downward) = (bits::transpose(down.left), bits::transpose(down.right));
@@ -132,7 +168,7 @@ mod tests {
 
     #[test]
     fn one_slide_and_the_mask_agree_with_all_four_slides() {
-        let mut rng = crate::agent_rng(1, 0);
+        let mut rng = crate::rng::agent_rng(1, 0);
         for round in 0..90_000 {
             let size = Size::new(2 + round % 3, 2 + round / 3 % 3).unwrap();
             // Few values make for many merges, 32768s among them.

@@ -1,6 +1,10 @@
 //! The reflections and rotations of a board.
 
-use crate::{Afterstate, Board, Move, Size, bits};
+use crate::afterstate::Afterstate;
+use crate::bits;
+use crate::board::Board;
+use crate::moves::Move;
+use crate::size::Size;
 
 /// One of the eight ways to reflect or rotate a board, which leave the game as it is.
 ///

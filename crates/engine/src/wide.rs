@@ -2,9 +2,15 @@
 
 use std::array::from_fn;
 
+use crate::afterstate::Afterstate;
+use crate::bits;
+use crate::board::Board;
 use crate::downgrade::{exponents_in, largest_gap};
+use crate::moves::Move;
+use crate::rng::Rng;
 use crate::rows::slide_line;
-use crate::{Afterstate, Board, LargestTile, Move, Rng, Rules, Size, bits};
+use crate::rules::{LargestTile, Rules};
+use crate::size::Size;
 
 const MAX_EXPONENT: u8 = 16;
 

@@ -1,6 +1,6 @@
 //! Finding the rows and cells in a board as some program printed it.
 
-use super::ParseError;
+use crate::error::ParseError;
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('{', '}'), ('(', ')')];

@@ -4,20 +4,11 @@ mod layout;
 
 use std::{fmt, str::FromStr};
 
-use crate::{Board, LargestTile, Size, WideBoard};
-
-/// Text that is not a board, a move or a size. The message names the cause and the cell.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(String);
-
-impl ParseError {
-    pub(crate) fn found(text: &str, cause: &str) -> Self {
-        let start: String = text.chars().take(40).flat_map(char::escape_debug).collect();
-        let ellipsis = if text.chars().nth(40).is_some() { "…" } else { "" };
-        Self(format!("`{start}{ellipsis}` {cause}"))
-    }
-}
+use crate::board::Board;
+use crate::error::ParseError;
+use crate::rules::LargestTile;
+use crate::size::Size;
+use crate::wide::WideBoard;
 
 const QUOTES: [char; 2] = ['"', '\''];
 

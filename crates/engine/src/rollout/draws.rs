@@ -7,7 +7,7 @@
 //!
 //! With 16 bits, the probability of each move, cell and tile is within 15/65536 of the exact one.
 
-use crate::FourChance;
+use crate::rules::FourChance;
 
 /// In blind play, one draw gives the directions of this many steps, two bits for each.
 pub(super) const BLIND_STEPS: i32 = 8;

@@ -21,7 +21,9 @@ pub use backend::Backend;
 pub use policy::Policy;
 pub use style::Rollout;
 
-use crate::{Afterstate, Rng, Rules};
+use crate::afterstate::Afterstate;
+use crate::rng::Rng;
+use crate::rules::Rules;
 use backend::Instructions;
 use draws::Fours;
 use lanes::{Job, Lanes};

@@ -3,7 +3,9 @@
 use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
-use crate::{Board, Move, bits, rows};
+use crate::board::Board;
+use crate::moves::Move;
+use crate::{bits, rows};
 
 /// A rollout policy. It narrows the legal moves down, and one of the rest is drawn uniformly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

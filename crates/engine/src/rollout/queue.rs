@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use rand_xoshiro::SplitMix64;
 
 use super::style::Rollout;
-use crate::Afterstate;
+use crate::afterstate::Afterstate;
 
 /// The `moves` of a record whose game is still being played.
 const UNFINISHED: u32 = u32::MAX;

@@ -9,8 +9,12 @@ use super::policy::{self, Policy};
 use super::start::Start;
 use super::style::{Rollout, Style};
 use super::vector::Isa;
+use crate::afterstate::Afterstate;
+use crate::board::Board;
+use crate::moves::Move;
+use crate::size::Size;
 use crate::totals::Totals;
-use crate::{Afterstate, Board, Move, Size, bits, rows};
+use crate::{bits, rows};
 
 /// Each row, slid left. It is a quarter of the main table, which spares the cache.
 static SLID: LazyLock<Box<[u16; 1 << 16]>> =

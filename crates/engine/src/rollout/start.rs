@@ -1,8 +1,9 @@
 //! An afterstate, made ready for many rollouts to start from.
 
 use super::draws::Fours;
+use crate::afterstate::Afterstate;
+use crate::size::Size;
 use crate::totals::Totals;
-use crate::{Afterstate, Size};
 
 /// The lanes would merge two 32768s. From this tile sum that takes over 4,000 moves, which no
 /// rollout lives to make.

@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 
 use super::draws::Fours;
 use super::policy::Policy;
-use crate::{Afterstate, Size};
+use crate::afterstate::Afterstate;
+use crate::size::Size;
 
 /// All that a rollout depends on, but for its start and its seed.
 #[derive(Clone, Copy, Debug)]

@@ -8,9 +8,14 @@ use std::num::NonZeroU32;
 use rand::{Rng as _, RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use super::Rollouts;
 use super::backend::Instructions;
-use super::{Policy, Rollout, Rollouts};
-use crate::{Afterstate, FourChance, Rng, Rules, Size, agent_rng};
+use super::policy::Policy;
+use super::style::Rollout;
+use crate::afterstate::Afterstate;
+use crate::rng::{Rng, agent_rng};
+use crate::rules::{FourChance, Rules};
+use crate::size::Size;
 use array::ArrayBoard;
 
 const UP: usize = 0;

@@ -2,9 +2,9 @@
 
 use super::random::LaneRng;
 use super::walls::Walls;
-use crate::Size;
 use crate::rollout::draws::Fours;
 use crate::rollout::vector::{Isa, Stored, Vector};
+use crate::size::Size;
 
 /// Tiles count down from here, and an empty cell is the lowest byte. So a sign tells whether a cell
 /// is empty, and a merge subtracts 1, saturating, with no regard to that.

@@ -1,8 +1,8 @@
 //! [`Policy::Guided`](crate::Policy::Guided) in the lanes.
 
 use super::grid::{Grid, Moves, exponents};
-use crate::Size;
 use crate::rollout::vector::{Isa, Vector};
+use crate::size::Size;
 
 /// The moves to draw from. There is one wherever a move is legal.
 #[inline(always)]

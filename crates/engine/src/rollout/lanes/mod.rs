@@ -15,7 +15,7 @@ use super::queue::{Launch, Queue};
 use super::start::Start;
 use super::style::Style;
 use super::vector::{Isa, MAX_WIDTH};
-use crate::Size;
+use crate::size::Size;
 use crate::totals::Totals;
 use round::{Finished, Games};
 

@@ -3,12 +3,13 @@
 use super::grid::{Direction, Grid, Spawn, TWO, encode};
 use super::guided;
 use super::random::{Generators, LaneRng};
+use crate::afterstate::Afterstate;
 use crate::rollout::draws::{BLIND_STEPS, Fours};
 use crate::rollout::policy::Policy;
 use crate::rollout::start::Start;
 use crate::rollout::style::Style;
 use crate::rollout::vector::{Isa, MAX_WIDTH, Stored, Vector};
-use crate::{Afterstate, Size};
+use crate::size::Size;
 
 /// Steps between refills. Fewer cost more bookkeeping, and more leave finished lanes idle.
 const LEGAL_STEPS: i32 = 4;

@@ -1,7 +1,7 @@
 //! A small board is a corner of the 4x4 grid. The other cells stay empty, and walls keep them so.
 
-use crate::Size;
 use crate::rollout::vector::{Isa, Vector};
+use crate::size::Size;
 
 /// Where each lane's board lies, now that it has been turned. On 4x4 all of this is constant, and
 /// the compiler drops it.

@@ -5,7 +5,7 @@ use std::arch::x86_64::__m512i;
 use pulp::cast;
 use pulp::x86::V4;
 
-use super::{Isa, Stored};
+use super::isa::{Isa, Stored};
 
 impl Isa for V4 {
     const WIDTH: usize = 64;

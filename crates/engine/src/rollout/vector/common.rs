@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Isa, Stored};
+use super::isa::{Isa, Stored};
 
 #[derive(Clone, Copy)]
 pub(in crate::rollout) struct Common<S: Simd>(pub(in crate::rollout) S);
