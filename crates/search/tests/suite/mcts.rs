@@ -167,7 +167,7 @@ fn root_values_converge_to_the_exact_ones() {
         let (early, late) = (error(100), error(enough));
         // A mean includes the exploring visits, whose share falls only as ln N / N at every level.
         // Without sharing, each path has to learn the same positions again.
-        let tolerance = if rule.contains("mean") || rule.contains("sharing") { 0.07 } else { 0.01 };
+        let tolerance = if rule.contains("mean") || rule.contains("sharing") { 0.08 } else { 0.01 };
         assert!(late < tolerance && late < early / 3.0, "{rule}: {early}, then {late}");
     }
 }

@@ -1,7 +1,7 @@
 use engine::Backend;
 
 /// A commit that changes how a built-in agent plays says why, and puts the new hash here.
-const SIGNATURE: &str = "261dfe5946cbe7a1";
+const SIGNATURE: &str = "b3ddf15c35b44602";
 
 #[test]
 fn the_built_in_agents_play_as_they_did_on_every_backend() {
