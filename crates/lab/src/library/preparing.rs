@@ -44,7 +44,9 @@ impl Lab {
         advisor: Option<&Advisor>,
     ) -> Result<Option<Arc<Solution>>> {
         match advisor.and_then(|advisor| advisor.setup.get(&search::Need::Solution).ok()) {
-            None if check_solvable(size).is_ok() => Ok(Some(Arc::new(self.solve(size)?.0))),
+            None if check_solvable(size).is_ok() => {
+                Ok(Some(Arc::new(self.solve(engine::Rules::from(size))?.0)))
+            }
             loaded => Ok(loaded),
         }
     }

@@ -16,7 +16,8 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
         .map_err(|cause| params.refuse("kind", format!("is `optimal`, but {cause}")))?;
     params.need(Need::Solution);
     Ok(AgentRecipe::new(move |setup| {
-        let solution = Some(setup.get::<Solution>(&Need::Solution)?).filter(|it| it.size() == size);
+        let solution =
+            Some(setup.get::<Solution>(&Need::Solution)?).filter(|it| it.rules().size == size);
         Ok(Optimal { solution: solution.ok_or(format!("the setup holds no solution of {size}"))? })
     }))
 }

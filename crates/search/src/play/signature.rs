@@ -42,7 +42,7 @@ const SETTINGS: &[&str] = &[
 /// Plays a few moves with every built-in agent, evaluator and rule under counted budgets, and
 /// hashes the moves, values, visits and work. It is the same on every machine and backend.
 pub fn signature(backend: Backend) -> Result<u64, AgentError> {
-    let (registry, small) = (Registry::default(), "3x2".parse()?);
+    let (registry, small) = (Registry::default(), "3x2".parse::<Size>()?);
     let recipe = Recipe::new([("patterns", "0123 0145"), ("moves", "20000")])?;
     let mut trainer = Trainer::new(recipe, u64::MAX)?;
     while !trainer.train_block(1, &Default::default())?.is_empty() {}

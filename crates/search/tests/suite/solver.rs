@@ -1,3 +1,6 @@
+use std::collections::HashMap;
+
+use engine::{Afterstate, Backend, Board, FourChance, Game, Move, Rollouts, Rules, agent_rng};
 use search::solver::{Solution, SolveError, solve};
 use search::{Registry, Setup};
 
@@ -15,7 +18,6 @@ fn small_boards_have_their_known_values() {
 }
 
 #[test]
-#[ignore = "takes about 40 s of CPU time and 400 MB"]
 fn three_by_three_has_its_published_values() {
     let solution = solution("3x3");
     assert_eq!(solution.states(), 48_713_519);
@@ -74,13 +76,98 @@ fn score_plus_regret_is_the_optimal_score_for_any_agent() {
     }
 }
 
-const STORED: &[u8] = include_bytes!("../fixtures/solution-v1-2x2.bin");
+/// The value of an afterstate by plain recursion, for a player who gets `of_moves` from the values
+/// of the legal moves.
+fn recursion(
+    after: Afterstate,
+    rules: Rules,
+    of_moves: fn(&[f64]) -> f64,
+    known: &mut HashMap<Afterstate, f64>,
+) -> f64 {
+    if let Some(&value) = known.get(&after) {
+        return value;
+    }
+    let (size, four) = (rules.size, rules.four_chance.get());
+    let cells =
+        (0..size.height()).flat_map(|row| (0..size.width()).map(move |column| (row, column)));
+    let empty =
+        Vec::from_iter(cells.filter(|&(row, column)| after.as_board().tile(row, column) == 0));
+    let mut value = 0.0;
+    for (row, column) in &empty {
+        for (exponent, chance) in [(1, 1.0 - four), (2, four)] {
+            let board = Board::from_bits(after.bits() | exponent << (16 * row + 4 * column));
+            let moves = board.slides(size).map(|slide| {
+                f64::from(slide.reward) + recursion(slide.after, rules, of_moves, known)
+            });
+            value += chance / empty.len() as f64 * of_moves(&Vec::from_iter(moves));
+        }
+    }
+    known.insert(after, value);
+    value
+}
 
 #[test]
-fn the_stored_format_still_opens_and_is_still_written() {
-    assert_eq!(Solution::read(STORED).unwrap(), *solution("2x2"));
-    let mut written = Vec::new();
-    solution("2x2").write(&mut written).unwrap();
+fn any_chance_of_a_4_agrees_with_a_recursion_and_with_games_on_every_backend() {
+    // Two 2s in a row, which a game of 4s alone never reaches.
+    let start = Board::from_bits(0x11).slide(size("3x2"), Move::Down).unwrap().after;
+    for chance in [0.0, 0.5, 1.0] {
+        let rules = Rules::from(size("3x2")).with_four_chance(FourChance::new(chance).unwrap());
+        let (solution, mut known) = (solve(rules, &|_| true).unwrap(), HashMap::new());
+        recursion(start, rules, |moves| moves.iter().copied().fold(0.0, f64::max), &mut known);
+        assert!(known.len() > 10_000);
+        for (&after, value) in &known {
+            assert!((solution.value(after).unwrap() - value).abs() < 1e-9, "{rules}: {after:x?}");
+        }
+
+        let mean = |moves: &[f64]| moves.iter().sum::<f64>() / moves.len().max(1) as f64;
+        let of_random_play = recursion(start, rules, mean, &mut HashMap::new());
+        for (seed, backend) in (0..).zip([Backend::Auto, Backend::Avx2, Backend::Portable]) {
+            let (mut rollouts, mut rng) =
+                (Rollouts::new(rules).with_backend(backend), agent_rng(seed, 0));
+            let games = rollouts.play(&[start], 20_000, &mut rng);
+            assert_mean(
+                &Vec::from_iter(games.iter().map(|game| game.score.into())),
+                of_random_play,
+            );
+
+            let totals = (0..200).map(|number| {
+                let (mut game, mut regret) = (Game::new(rules, seed, number), 0.0);
+                let mut worth = |after| {
+                    rollouts.play(&[after], 16, &mut rng).iter().map(|it| it.moves).sum::<u32>()
+                };
+                while let Some(slide) =
+                    game.board().slides(rules.size).max_by_key(|it| worth(it.after))
+                {
+                    regret += solution.regret(game.board(), slide.direction).unwrap();
+                    game.play(slide.direction).unwrap();
+                }
+                game.score() as f64 + regret
+            });
+            assert_mean(&Vec::from_iter(totals), solution.optimal_score());
+        }
+    }
+}
+
+#[test]
+fn the_solution_does_not_depend_on_the_threads() {
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| solution("2x3"))
+    });
+    assert_eq!(one, three);
+}
+
+const STORED: &[u8] = include_bytes!("../fixtures/solution-v2-2x2.bin");
+
+#[test]
+fn every_stored_format_opens_and_the_last_is_written() {
+    let first = include_bytes!("../fixtures/solution-v1-2x2.bin");
+    assert_eq!(Solution::read(&first[..]).unwrap(), *solution("2x2"));
+
+    let rules = Rules::from(size("2x2")).with_four_chance(FourChance::new(0.25).unwrap());
+    let (solved, mut written) = (solve(rules, &|_| true).unwrap(), Vec::new());
+    solved.write(&mut written).unwrap();
+    assert_eq!(Solution::read(STORED).unwrap(), solved);
     assert_eq!(written, STORED);
 }
 

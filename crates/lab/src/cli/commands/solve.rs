@@ -42,7 +42,7 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
         let (tables, file) = lab.solve(set)?;
         return print_line(describe_tables(set, tables.positions(), &file, args.json));
     }
-    let (solution, file) = lab.solve(args.size.unwrap_or(Size::STANDARD))?;
+    let (solution, file) = lab.solve(engine::Rules::from(args.size.unwrap_or_default()))?;
     print_line(if args.json { as_json(&solution, &file).to_string() } else { as_table(&solution) })
 }
 
@@ -58,7 +58,8 @@ fn describe_tables(set: TableSet, positions: u64, file: &Path, is_json: bool) ->
 fn as_json(solution: &Solution, file: &Path) -> Json {
     let rates = solution.tile_rates().into_iter().map(|(tile, rate)| (tile.to_string(), rate));
     json!({
-        "size": solution.size().to_string(),
+        "size": solution.rules().size.to_string(),
+        "four_chance": solution.rules().four_chance.get(),
         "states": solution.states(),
         "optimal_score": solution.optimal_score(),
         "tile_rates": rates.collect::<Json>(),
@@ -68,7 +69,7 @@ fn as_json(solution: &Solution, file: &Path) -> Json {
 
 fn as_table(solution: &Solution) -> String {
     let mut lines = vec![
-        format!("Board          {}", solution.size()),
+        format!("Board          {}", solution.rules()),
         format!("States         {}, up to symmetry", human::count(solution.states())),
         format!("Optimal score  {}, exact", human::fixed(solution.optimal_score(), 6)),
         "\ntile  reached by perfect play".to_owned(),

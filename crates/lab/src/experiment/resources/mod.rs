@@ -59,7 +59,10 @@ impl Resources<'_> {
                     setup.provide(need.clone(), Arc::new(self.network(source)?));
                 }
                 Need::Solution => {
-                    setup.provide(need.clone(), Arc::new(solutions::cached(size, threads, watch)?));
+                    setup.provide(
+                        need.clone(),
+                        Arc::new(solutions::cached(engine::Rules::from(size), threads, watch)?),
+                    );
                 }
                 Need::Endgame(name) => {
                     for &set in TableSet::ALL.iter().filter(|set| set.name() == *name) {

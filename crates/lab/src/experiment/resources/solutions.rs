@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use engine::Size;
+use engine::{FourChance, Rules};
 use search::endgame::{TableSet, Tables};
 use search::solver::{self, Progress, Solution, SolveError};
 
@@ -36,11 +36,15 @@ pub(crate) trait Problem: Copy + Sync {
     }
 }
 
-impl Problem for Size {
+impl Problem for Rules {
     type Answer = Solution;
 
     fn cache_file(self) -> Result<PathBuf> {
-        Ok(cache::entry(&format!("solution-{self}"))?.join("solution.bin"))
+        let name = match self.four_chance {
+            FourChance::STANDARD => format!("solution-{}", self.size),
+            chance => format!("solution-{}-four-chance-{chance:?}", self.size),
+        };
+        Ok(cache::entry(&name)?.join("solution.bin"))
     }
 
     fn name(self) -> String {
@@ -48,8 +52,8 @@ impl Problem for Size {
     }
 
     fn bytes(self) -> Result<u64> {
-        solver::check_solvable(self).map_err(Error::input)?;
-        Ok(solver::memory_bytes(self))
+        solver::check_solvable(self.size).map_err(Error::input)?;
+        Ok(solver::memory_bytes(self.size))
     }
 
     fn solve(self, report: &dyn Fn(Progress) -> bool) -> Result<Solution, SolveError> {
@@ -61,8 +65,8 @@ impl Problem for Size {
     }
 
     fn read(self, input: BufReader<File>) -> Result<Solution, SolveError> {
-        let solution = Some(Solution::read(input)?).filter(|solution| solution.size() == self);
-        solution.ok_or(SolveError::Damaged("it holds the solution of another size"))
+        let solution = Some(Solution::read(input)?).filter(|solution| solution.solves(self));
+        solution.ok_or(SolveError::Damaged("it holds the solution of another game"))
     }
 }
 

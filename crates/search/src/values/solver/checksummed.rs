@@ -2,6 +2,7 @@
 //! of everything before it.
 
 use std::io::{self, Read, Write};
+use std::ops::RangeInclusive;
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -46,12 +47,21 @@ pub(crate) struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub(crate) fn start(input: R, mark: [u8; 8], version: u64) -> Result<Self, SolveError> {
+        Ok(Self::start_any(input, mark, version..=version)?.0)
+    }
+
+    /// For a format of several versions. It gives the one that it found.
+    pub(crate) fn start_any(
+        input: R,
+        mark: [u8; 8],
+        versions: RangeInclusive<u64>,
+    ) -> Result<(Self, u64), SolveError> {
         let mut reader = Self { input, hash: Xxh3::new() };
         if reader.word()? != u64::from_le_bytes(mark) {
             return Err(SolveError::Damaged("it does not start as a solution does"));
         }
         match reader.word()? {
-            found if found == version => Ok(reader),
+            found if versions.contains(&found) => Ok((reader, found)),
             other => Err(SolveError::Version(other)),
         }
     }

@@ -1,6 +1,7 @@
 //! The afterstates of one tile sum, and their values.
 
-use engine::{Afterstate, Size};
+use engine::{Afterstate, Board, Size};
+use fearless_simd::{Level, dispatch};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Layer {
@@ -9,31 +10,34 @@ pub(super) struct Layer {
     pub(super) values: Vec<f64>,
 }
 
-impl Layer {
-    pub(super) fn find(&self, size: Size, after: Afterstate) -> Option<usize> {
-        self.keys.binary_search(&key(size, after)).ok()
-    }
-
-    /// The afterstate at `index`, in the layer of this number.
-    pub(super) fn afterstate(&self, size: Size, number: usize, index: usize) -> Afterstate {
-        let cells = u64::from(self.keys[index]) << 4;
-        let row_bits = 4 * size.width();
-        let row = |row: usize| (cells >> (row_bits * row) & ((1 << row_bits) - 1)) << (16 * row);
-        let rest = Afterstate::from_bits((0..size.height()).map(row).sum());
-        let first_tile = 2 * number as u32 - rest.as_board().tile_sum();
-        Afterstate::from_bits(rest.bits() | u64::from(first_tile.checked_ilog2().unwrap_or(0)))
-    }
-}
-
 /// Layers are numbered by half their tile sum.
-pub(super) fn number_of(board: engine::Board) -> usize {
+pub(super) fn number_of(board: Board) -> usize {
     board.tile_sum() as usize / 2
 }
 
-/// Names an afterstate and its symmetries within a layer. The first cell follows from the tile
-/// sum, and leaving it out fits nine cells in 32 bits.
-pub(super) fn key(size: Size, after: Afterstate) -> u32 {
-    let bits = after.as_board().canonical(size).bits();
+/// Names a board and its symmetries within a layer. The first cell follows from the tile sum, and
+/// leaving it out fits nine cells in 32 bits.
+#[inline(always)]
+pub(super) fn key(size: Size, board: Board) -> u32 {
+    let bits = board.canonical(size).bits();
     let row = |row: usize| (bits >> (16 * row) & 0xFFFF) << (4 * size.width() * row);
-    ((0..4).map(row).sum::<u64>() >> 4) as u32
+    ((row(0) | row(1) | row(2) | row(3)) >> 4) as u32
+}
+
+/// The key of each board, worked out in the widest vectors that the CPU has.
+pub(super) fn keys(size: Size, boards: &[Board]) -> Vec<u32> {
+    let mut keys = vec![0; boards.len()];
+    dispatch!(Level::new(), _simd => for (found, &board) in keys.iter_mut().zip(boards) {
+        *found = key(size, board);
+    });
+    keys
+}
+
+/// The afterstate that has this key in the layer of this number.
+pub(super) fn afterstate(size: Size, number: usize, key: u32) -> Afterstate {
+    let (cells, row_bits) = (u64::from(key) << 4, 4 * size.width());
+    let row = |row: usize| (cells >> (row_bits * row) & ((1 << row_bits) - 1)) << (16 * row);
+    let rest = Board::from_bits((0..4).map(row).sum());
+    let first_tile = 2 * number as u32 - rest.tile_sum();
+    Afterstate::from_bits(rest.bits() | u64::from(first_tile.checked_ilog2().unwrap_or(0)))
 }

@@ -5,17 +5,19 @@
 //! down values them, and a last pass up follows the optimal policy to find its tile rates.
 //!
 //! ```
-//! let solution = search::solver::solve("2x2".parse()?, &|_| true)?;
+//! let solution = search::solver::solve("2x2".parse::<engine::Size>()?, &|_| true)?;
 //! assert_eq!(solution.states(), 110);
 //! assert!((solution.optimal_score() - 66.964149).abs() < 1e-6);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 pub(crate) mod checksummed;
 mod file;
 mod layer;
 mod passes;
 mod solution;
+mod table;
 
 pub use passes::solve;
 pub use solution::Solution;

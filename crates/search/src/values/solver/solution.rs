@@ -1,6 +1,6 @@
-//! A solved board size.
+//! A solved game.
 
-use engine::{Board, Move, Size};
+use engine::{Afterstate, Board, Move, Rules};
 
 use super::layer::{self, Layer};
 
@@ -8,9 +8,11 @@ use super::layer::{self, Layer};
 const TIE: f64 = 1e-9;
 
 /// The expected future score of every reachable position under perfect play.
+///
+/// A position counts as reachable if some mix of 2s and 4s leads to it, whatever the chance of a 4.
 #[derive(Debug, PartialEq)]
 pub struct Solution {
-    pub(super) size: Size,
+    pub(super) rules: Rules,
     pub(super) layers: Vec<Layer>,
     pub(super) states: u64,
     pub(super) optimal_score: f64,
@@ -19,9 +21,14 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The size that was solved.
-    pub fn size(&self) -> Size {
-        self.size
+    /// The game that was solved. Its largest tile is the usual one, and no small board nears that.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whether this is the solution of a game with these rules.
+    pub fn solves(&self, rules: Rules) -> bool {
+        (self.rules.size, self.rules.four_chance) == (rules.size, rules.four_chance)
     }
 
     /// The number of reachable boards up to symmetry, finished ones included.
@@ -42,14 +49,20 @@ impl Solution {
         (2..16).map(rate).take_while(|&(_, rate)| rate > 0.0).collect()
     }
 
+    /// The expected future score of an afterstate, or `None` if no game reaches it.
+    pub fn value(&self, after: Afterstate) -> Option<f64> {
+        let (size, board) = (self.rules.size, after.as_board());
+        let layer = self.layers.get(layer::number_of(board))?;
+        let place = layer.keys.binary_search(&layer::key(size, board)).ok()?;
+        Some(layer.values[place])
+    }
+
     /// Each move's reward plus the exact value of its afterstate, with `None` for an illegal move.
     /// The whole is `None` if the solution does not cover the board, since no game reaches it.
     pub fn move_values(&self, board: Board) -> Option<[Option<f64>; 4]> {
         let mut values = [None; 4];
-        let number = layer::number_of(board);
-        for slide in board.slides(self.size) {
-            let layer = self.layers.get(number)?;
-            let value = layer.values[layer.find(self.size, slide.after)?];
+        for slide in board.slides(self.rules.size) {
+            let value = self.value(slide.after)?;
             values[slide.direction as usize] = Some(f64::from(slide.reward) + value);
         }
         Some(values)
