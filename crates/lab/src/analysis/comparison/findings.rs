@@ -8,6 +8,7 @@ use super::{Comparison, testing};
 use crate::base::grouping::grouped;
 use crate::base::matching::Matching;
 use crate::base::metric::Metric;
+use crate::base::stats::Sample;
 use crate::base::text::human;
 
 /// More agents than this are counted rather than named.
@@ -29,15 +30,10 @@ impl Comparison {
 
     /// The range of the agents' mean times, as a sentence.
     pub(crate) fn time_taken(&self) -> Option<String> {
-        let times = || self.agents.iter().filter_map(|it| Some((it.ns_per_move?, &it.agent.table)));
-        let ends = [
-            times().min_by(|a, b| a.0.total_cmp(&b.0))?,
-            times().max_by(|a, b| a.0.total_cmp(&b.0))?,
-        ];
-        let [least, most] =
-            ends.map(|(time, table)| format!("{} for {table}", human::nanoseconds(time)));
-        let range = if least == most { least } else { format!("from {least} to {most}") };
-        Some(format!("A move took {range}."))
+        let times = Sample::of(self.agents.iter().filter_map(|agent| agent.ns_per_move))?;
+        let mut ends = Vec::from([0.0, 1.0].map(|level| human::nanoseconds(times.quantile(level))));
+        ends.dedup();
+        Some(format!("A move took {} on average.", ends.join(" to ")))
     }
 
     /// Whom the agents are tested against, as in `uct at the same budget.time`.

@@ -15,7 +15,7 @@ mod units;
 use std::path::Path;
 
 pub(crate) use contest::Contest;
-pub(crate) use contrast::{Contrast, Verdict};
+pub(crate) use contrast::Verdict;
 pub(crate) use summary::Summary;
 pub(crate) use units::Unit;
 
@@ -63,6 +63,11 @@ impl Comparison {
         }
         notes.extend(caveats::of(&agents, &contests, metric));
         Ok(Self { inputs, agents, metric, contests, references, notes, options: options.clone() })
+    }
+
+    /// The parameter at whose equal values agents are tested.
+    pub(crate) fn param(&self) -> Option<&str> {
+        self.contests.iter().find_map(Contest::param)
     }
 
     /// The result folder, if that is the only input.

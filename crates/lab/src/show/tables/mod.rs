@@ -1,5 +1,6 @@
 //! Lays a comparison out as text: tables for people, and records for programs.
 
+mod cells;
 mod content;
 mod latex;
 mod markdown;

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::cells::{EFFORT, LATENCY_LEVELS};
 use crate::analysis::comparison::{Comparison, Contest, Summary, Unit};
 use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
@@ -9,8 +10,6 @@ use crate::base::stats::{Estimate, Proportion};
 use crate::base::text::guard_cell;
 
 const FORMAT_VERSION: u32 = 1;
-const LATENCY_LEVELS: [(&str, f64); 5] =
-    [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("p999", 0.999), ("max", 1.0)];
 
 pub(super) fn csv(comparison: &Comparison) -> String {
     let cell = |value: &Value| match value {
@@ -40,7 +39,7 @@ pub(super) fn json(comparison: &Comparison) -> String {
         "findings": comparison.findings(),
         "notes": comparison.notes,
         "method": comparison.method(),
-        "by": comparison.contests.iter().find_map(Contest::param),
+        "by": comparison.param(),
     });
     format!("{document:#}\n")
 }
@@ -57,16 +56,13 @@ fn records(comparison: &Comparison) -> Vec<Map<String, Value>> {
     let has_groups = any(|agent| agent.unit != Unit::Game);
     let has_stop = any(|each| each.agent.stop.is_some());
     let record = |agent: &Summary| {
-        let mut record = Record::default();
-        record.add_scores(agent);
-        record.add_contrast(agent, comparison);
-        record.add_effort(agent);
-        record.add_regret(agent);
-        record.add_tiles(agent, &tiles);
+        let mut record = Record::of(agent, comparison);
+        tiles
+            .iter()
+            .for_each(|&tile| record.add_rate(&format!("reach_{tile}"), agent.reached(tile)));
         let contrast = agent.contrast;
         if has_success {
-            let rate = agent.successes().map(Proportion::rate);
-            record.add_with_interval("success", rate, agent.interval(Metric::Success));
+            record.add_rate("success", agent.successes());
         }
         if has_groups {
             record.add("unit", agent.unit.noun());
@@ -82,70 +78,56 @@ fn records(comparison: &Comparison) -> Vec<Map<String, Value>> {
     agents.into_iter().map(record).collect()
 }
 
-#[derive(Default)]
 struct Record(Map<String, Value>);
 
 impl Record {
-    fn add_scores(&mut self, summary: &Summary) {
-        let scores = &summary.scores;
-        self.add("agent", summary.name());
-        self.add("games", summary.games());
-        self.add_estimate("mean", Some(summary.mean(Metric::Score)));
-        self.add("sd", scores.moments.variance().map(f64::sqrt));
-        self.add("median", scores.quantile(0.5));
-        self.add("iqm", scores.interquartile_mean());
-        self.add("min", scores.quantile(0.0));
-        self.add("max", scores.quantile(1.0));
-        self.add("table", summary.agent.table.as_str());
-        self.add("kind", summary.agent.kind.as_deref());
-        self.add("partial", summary.agent.partial);
-    }
+    /// The fields that every comparison has.
+    fn of(summary: &Summary, comparison: &Comparison) -> Self {
+        let (mut record, scores) = (Self(Map::new()), &summary.scores);
+        record.add("agent", summary.name());
+        record.add("games", summary.games());
+        record.add_estimate("mean", Some(summary.mean(Metric::Score)));
+        record.add("sd", scores.moments.variance().map(f64::sqrt));
+        record.add("median", scores.quantile(0.5));
+        record.add("iqm", scores.interquartile_mean());
+        record.add("min", scores.quantile(0.0));
+        record.add("max", scores.quantile(1.0));
+        record.add("table", summary.agent.table.as_str());
+        record.add("kind", summary.agent.kind.as_deref());
+        record.add("partial", summary.agent.partial);
 
-    fn add_contrast(&mut self, summary: &Summary, comparison: &Comparison) {
         let contrast = summary.contrast;
         let baseline = contrast.map(|contrast| &comparison.agents[contrast.baseline]);
         let is_one_for_all = matches!(comparison.contests[..], [Contest { matching: None, .. }]);
         let of_all = is_one_for_all.then(|| comparison.baseline());
-        self.add("baseline", baseline.or(of_all).map(Summary::name));
-        self.add("metric", comparison.metric.name());
-        self.add_estimate("difference", contrast.map(|c| c.difference.estimate));
-        self.add("chance_of_beating", contrast.map(|c| c.chance_of_beating));
-        self.add("p_value", contrast.and_then(|c| c.difference.p_value));
-        self.add("p_holm", contrast.and_then(|c| c.corrected_p_value));
-        self.add("verdict", contrast.map(|c| c.verdict.name()));
-        self.add(
-            "games_to_settle",
-            contrast.filter(|c| c.unit == Unit::Game).and_then(|c| c.units_to_settle),
-        );
-    }
+        record.add("baseline", baseline.or(of_all).map(Summary::name));
+        record.add("metric", comparison.metric.name());
+        record.add_estimate("difference", contrast.map(|c| c.difference.estimate));
+        record.add("chance_of_beating", contrast.map(|c| c.chance_of_beating));
+        record.add("p_value", contrast.and_then(|c| c.difference.p_value));
+        record.add("p_holm", contrast.and_then(|c| c.corrected_p_value));
+        record.add("verdict", contrast.map(|c| c.verdict.name()));
+        let by_games = contrast.filter(|c| c.unit == Unit::Game);
+        record.add("games_to_settle", by_games.and_then(|c| c.units_to_settle));
 
-    fn add_effort(&mut self, summary: &Summary) {
-        let mean = |measure| summary.mean_of(measure).map(|mean| mean.value);
-        self.add("moves_per_game", mean(Measure::Moves));
-        self.add("latency_mean_ns", summary.ns_per_move);
+        record.add("moves_per_game", summary.mean_of(Measure::Moves).map(|mean| mean.value));
+        record.add("latency_mean_ns", summary.ns_per_move);
         for (name, level) in LATENCY_LEVELS {
-            self.add(&format!("latency_{name}_ns"), summary.latency_ns(level));
+            record.add(&format!("latency_{}_ns", name.replace('.', "")), summary.latency_ns(level));
         }
-        self.add("simulations_per_move", summary.simulations_per_move);
-        self.add("simulations_per_second", summary.per_second(Measure::Simulations));
-        self.add("steps_per_second", summary.per_second(Measure::Steps));
-        self.add("tree_depth", mean(Measure::TreeDepth));
-        self.add("tree_nodes", mean(Measure::TreeNodes));
+        EFFORT
+            .iter()
+            .for_each(|(name, figure, _)| record.add(&name.replace(' ', "_"), figure(summary)));
+
+        record.add_estimate("regret", summary.mean_of(Measure::Regret));
+        record.add_estimate("optimal_share", summary.mean_of(Measure::OptimalShare));
+        record.add_estimate("score_plus_regret", summary.score_plus_regret());
+        record.add("optimal_score", summary.agent.optimal_score);
+        record
     }
 
-    fn add_regret(&mut self, summary: &Summary) {
-        self.add_estimate("regret", summary.mean_of(Measure::Regret));
-        self.add_estimate("optimal_share", summary.mean_of(Measure::OptimalShare));
-        self.add_estimate("score_plus_regret", summary.score_plus_regret());
-        self.add("optimal_score", summary.agent.optimal_score);
-    }
-
-    fn add_tiles(&mut self, summary: &Summary, tiles: &[u64]) {
-        for &tile in tiles {
-            let games = summary.reached(tile);
-            let (rate, interval) = (games.map(Proportion::rate), games.map(Proportion::interval));
-            self.add_with_interval(&format!("reach_{tile}"), rate, interval);
-        }
+    fn add_rate(&mut self, name: &str, games: Option<Proportion>) {
+        self.add_with_interval(name, games.map(Proportion::rate), games.map(Proportion::interval));
     }
 
     fn add_estimate(&mut self, name: &str, estimate: Option<Estimate>) {

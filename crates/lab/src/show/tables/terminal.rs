@@ -18,7 +18,7 @@ const STYLE: TableStyle = TableStyle::new().header_separator(LineStyle::none().f
 
 pub(super) fn brief(comparison: &Comparison) -> String {
     let (findings, table) = (paragraphs(comparison.findings()), abridged(results(comparison)));
-    let more = "The report has the other tables, and so does `--format table`.".to_owned();
+    let more = "`--format table` prints the other tables.".to_owned();
     let time = comparison.time_taken().into_iter();
     let remarks = paragraphs(time.chain(comparison.notes.clone()).chain([more]));
     format!("{findings}\n{table}\n{remarks}")

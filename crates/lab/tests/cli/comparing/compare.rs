@@ -13,6 +13,21 @@ pub(crate) fn compared(sandbox: &Sandbox, args: &[&str]) -> Value {
     serde_json::from_str(&output).unwrap()
 }
 
+/// A sandbox that holds `csv` as g.csv.
+pub(super) fn with_games(csv: impl AsRef<[u8]>) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.csv", csv);
+    sandbox
+}
+
+#[track_caller]
+pub(super) fn assert_figures(agent: &Value, expected: &[(&str, f64)]) {
+    for (field, expected) in expected {
+        let actual = agent[field].as_f64().unwrap();
+        assert!((actual / expected - 1.0).abs() < 1e-6, "{field}: {actual}");
+    }
+}
+
 /// One field of every agent.
 pub(crate) fn column(comparison: &Value, field: &str) -> Value {
     comparison["agents"].as_array().unwrap().iter().map(|agent| agent[field].clone()).collect()
@@ -43,7 +58,7 @@ fn a_result_folder_gives_every_figure() {
     let agent = &comparison["agents"][1];
     assert_eq!(agent["agent"], "uct[exploration=0.3,budget.time=100us]");
     // Intervals and p-values are SciPy's.
-    for (field, expected) in [
+    let expected = [
         ("games", 4.0),
         ("mean", 22_825.0),
         ("mean_low", 5671.48777),
@@ -63,10 +78,8 @@ fn a_result_folder_gives_every_figure() {
         ("steps_per_second", 3.6e8),
         ("tree_depth", 4.875),
         ("tree_nodes", 100.25),
-    ] {
-        let actual = agent[field].as_f64().unwrap();
-        assert!((actual / expected - 1.0).abs() < 1e-6, "{field}: {actual}");
-    }
+    ];
+    assert_figures(agent, &expected);
 }
 
 #[test]
@@ -87,11 +100,10 @@ fn the_stored_summary_formats_are_unchanged() {
 
 #[test]
 fn verdicts_are_stated_plainly() {
-    let sandbox = Sandbox::new();
     let rows = [("base", 100), ("close", 105), ("far", 900), ("poor", 0)].map(|(name, level)| {
         [0, 10, 20, 30].map(|luck| format!("{name},{}\n", level + luck)).concat()
     });
-    sandbox.write("g.csv", format!("agent,score\n{}single,500\n", rows.concat()));
+    let sandbox = with_games(format!("agent,score\n{}single,500\n", rows.concat()));
     let comparison = compared(&sandbox, &["g.csv"]);
     let open = "not established";
     assert_eq!(column(&comparison, "verdict"), json!([null, open, "better", "worse", open]));
@@ -106,8 +118,7 @@ fn verdicts_are_stated_plainly() {
 
 #[test]
 fn the_baseline_can_be_chosen() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", "agent,score\nrandom,1\ngreedy,3\n");
+    let sandbox = with_games("agent,score\nrandom,1\ngreedy,3\n");
     let comparison = compared(&sandbox, &["g.csv", "--baseline", "greedy"]);
     assert_eq!(column(&comparison, "difference"), json!([-2.0, null]));
     let refusal = sandbox.refuse(&["compare", "g.csv", "--baseline", "gredy"]);
@@ -130,8 +141,7 @@ fn regret_ranks_and_decides_where_it_is_known() {
 
 #[test]
 fn names_stay_text_in_every_format() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", AWKWARD_NAMES);
+    let sandbox = with_games(AWKWARD_NAMES);
     let names = json!(["树搜索", "<b>&", "=1+1", "_%$x$", "a|b\x1b[31m"]);
     assert_eq!(column(&compared(&sandbox, &["g.csv"]), "agent"), names);
     for (format, parts) in [
@@ -147,8 +157,7 @@ fn names_stay_text_in_every_format() {
 
 #[test]
 fn a_large_sweep_fits_a_terminal() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", large_sweep());
+    let sandbox = with_games(large_sweep());
     let table = sandbox.succeed(&["compare", "g.csv"]);
     assert!(table.lines().all(|line| line.width() <= 100), "{table}");
     assert_eq!(table.split("\n\n").next().unwrap().matches("\nuct[").count(), 200);

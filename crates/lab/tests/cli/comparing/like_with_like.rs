@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::comparing::compare::{column, compared};
+use crate::comparing::compare::{column, compared, with_games};
 use crate::support::{Sandbox, assert_contains};
 
 /// `wide` beats `uct` at 30 simulations, equals it at 100 and loses at 300.
@@ -19,8 +19,7 @@ pub(super) fn budgets() -> String {
 
 #[test]
 fn by_tests_each_agent_at_its_own_budget() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", budgets());
+    let sandbox = with_games(budgets());
     let comparison = compared(&sandbox, &["g.csv", "--by", "budget.simulations"]);
     assert_eq!(
         column(&comparison, "difference"),
@@ -39,8 +38,7 @@ fn by_tests_each_agent_at_its_own_budget() {
 
 #[test]
 fn tables_that_sweep_one_budget_are_matched_unasked() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", budgets());
+    let sandbox = with_games(budgets());
     let text = sandbox.succeed(&["compare", "g.csv", "--format", "markdown"]);
     let verdicts =
         |more: &[&str]| column(&compared(&sandbox, &[&["g.csv"], more].concat()), "verdict");
@@ -57,12 +55,11 @@ fn tables_that_sweep_one_budget_are_matched_unasked() {
 
 #[test]
 fn a_leader_gets_one_verdict_against_its_rival_at_the_same_budget() {
-    let sandbox = Sandbox::new();
     let mut csv = String::from("agent,score,param.budget.depth\n");
     for (table, depth, level) in [("a", 1, 100), ("a", 2, 500), ("b", 1, 100), ("b", 2, 505)] {
         csv.extend([0, 10, 20].map(|luck| format!("{table}[{depth}],{},{depth}\n", level + luck)));
     }
-    sandbox.write("g.csv", csv);
+    let sandbox = with_games(csv);
     let findings = compared(&sandbox, &["g.csv"])["findings"].to_string();
     assert_contains(&findings, "no difference is established at 1 and 2");
     assert!(!findings.contains("Its lead"), "{findings}");
@@ -70,9 +67,8 @@ fn a_leader_gets_one_verdict_against_its_rival_at_the_same_budget() {
 
 #[test]
 fn a_baseline_with_a_second_sweep_is_matched_on_that_too() {
-    let sandbox = Sandbox::new();
     let rows = "a[1],1,5,x\na[2],2,5,y\nb[1],10,5,y\nc[1],100,5,\n";
-    sandbox.write("g.csv", format!("agent,score,param.depth,param.rule\n{rows}"));
+    let sandbox = with_games(format!("agent,score,param.depth,param.rule\n{rows}"));
     let baselines = |name| {
         column(&compared(&sandbox, &["g.csv", "--by", "depth", "--baseline", name]), "baseline")
     };
@@ -114,9 +110,8 @@ fn pool_joins_seeds_and_refuses_what_is_not_more_of_the_same() {
 
 #[test]
 fn the_rows_of_a_single_table_are_matched_with_the_baselines_row() {
-    let sandbox = Sandbox::new();
     let rows = "a[1],1,5,x\na[2],2,9,x\na[3],10,5,y\na[4],30,9,y\n";
-    sandbox.write("g.csv", format!("agent,score,param.depth,param.rule\n{rows}"));
+    let sandbox = with_games(format!("agent,score,param.depth,param.rule\n{rows}"));
     let comparison = compared(&sandbox, &["g.csv", "--by", "depth"]);
     assert_eq!(column(&comparison, "baseline"), json!([null, null, "a[1]", "a[2]"]));
     assert!(!comparison["notes"].to_string().contains("not tested"));
@@ -124,10 +119,9 @@ fn the_rows_of_a_single_table_are_matched_with_the_baselines_row() {
 
 #[test]
 fn another_programs_constant_columns_do_not_hide_its_scores() {
-    let sandbox = Sandbox::new();
     let rows =
         "a,10,False,0\na,11,False,0\na,12,False,0\nb,90,False,0\nb,91,False,0\nb,92,False,0\n";
-    sandbox.write("g.csv", format!("agent,score,success,start\n{rows}"));
+    let sandbox = with_games(format!("agent,score,success,start\n{rows}"));
     assert_eq!(column(&compared(&sandbox, &["g.csv"]), "verdict"), json!([null, "better"]));
 }
 

@@ -2,14 +2,14 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::compare::with_games;
 use super::like_with_like::budgets;
 use crate::support::{Sandbox, assert_contains};
 
 #[test]
 fn the_largest_tile_is_shown_however_rare() {
-    let sandbox = Sandbox::new();
     let common = "a,1,2048\na,1,4096\na,1,8192\na,1,16384\n".repeat(100);
-    sandbox.write("g.csv", format!("agent,score,max_tile\n{common}a,9,65536\n"));
+    let sandbox = with_games(format!("agent,score,max_tile\n{common}a,9,65536\n"));
     let table = sandbox.succeed(&["compare", "g.csv", "--table", "tiles", "--format", "markdown"]);
     assert_contains(&table, "| agent | 2048 | 8192 | 16384 | 65536 |");
     assert_contains(&table, "| 0.2% (0-2) |");
@@ -17,8 +17,7 @@ fn the_largest_tile_is_shown_however_rare() {
 
 #[test]
 fn one_table_has_the_columns_that_are_picked() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", budgets());
+    let sandbox = with_games(budgets());
     let pick = ["compare", "g.csv", "--table", "score", "--columns"];
     let latex =
         sandbox.succeed(&[&pick[..], &["mean,Games,tiles.256", "--format", "latex"]].concat());
@@ -43,9 +42,9 @@ fn one_table_has_the_columns_that_are_picked() {
 
 #[test]
 fn a_table_too_wide_is_set_in_blocks() {
-    let sandbox = Sandbox::new();
     let rows = (0..48).map(|row| format!("{}[{}],{},{}\n", row % 2, row / 4, row * 7919, row / 4));
-    sandbox.write("g.csv", format!("agent,score,param.budget.steps\n{}", String::from_iter(rows)));
+    let sandbox =
+        with_games(format!("agent,score,param.budget.steps\n{}", String::from_iter(rows)));
     let table = sandbox.succeed(&["compare", "g.csv", "--table", "by"]);
     assert!(table.lines().all(|line| line.width() <= 100), "{table}");
     assert_eq!(table.matches('±').count(), 24);

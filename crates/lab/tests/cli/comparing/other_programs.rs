@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::comparing::compare::{column, compared};
+use crate::comparing::compare::{column, compared, with_games};
 use crate::support::{Sandbox, assert_contains};
 
 const MONITOR: &str = "#{\"t_start\": 1700000000.5, \"env_id\": \"Game-v0\"}\nr,l,t\r\n";
@@ -36,8 +36,7 @@ fn exponents_are_read_as_tiles() {
 
 #[test]
 fn an_optional_column_never_blocks_the_scores() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", "agent,score\na,10\na,30\n");
+    let sandbox = with_games("agent,score\na,10\na,30\n");
     let clean = compared(&sandbox, &["g.csv"]);
     for (name, [first, second], reason) in [
         ("max_tile", ["1024", "2000"], "g.csv:3: max_tile `2000` is not a tile"),
@@ -140,10 +139,9 @@ fn escape_characters_never_reach_the_terminal() {
 
 #[test]
 fn a_chart_exported_with_a_column_for_each_agent_gives_each_its_games() {
-    let sandbox = Sandbox::new();
     let [tree, flat] = ["method: tree; eval/final score", "method: flat; eval/final score"];
     let rows = "\"1\",\"5200\",\"3100\"\n\"2\",\"7400\",\"\"\n\"3\",\"6000\",\"2500\"\n";
-    sandbox.write("g.csv", format!("\"global step\",\"{tree}\",\"{flat}\"\n{rows}"));
+    let sandbox = with_games(format!("\"global step\",\"{tree}\",\"{flat}\"\n{rows}"));
     assert_contains(&sandbox.refuse(&["compare", "g.csv"]), &format!("has `{tree}`, `{flat}`"));
     let [first, second] = [tree, flat].map(|heading| format!("--column=score={heading}"));
     assert_eq!(column(&compared(&sandbox, &["g.csv", &first]), "mean"), json!([6200.0]));

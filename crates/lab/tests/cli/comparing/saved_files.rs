@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::comparing::compare::{column, compared};
+use crate::comparing::compare::{column, compared, with_games};
 use crate::support::{Sandbox, assert_contains, fixture};
 
 const CLEAN: &str = "agent,game,score,max_tile,think_ns,moves,tree_depth\n\
@@ -43,8 +43,7 @@ fn saved_files_read_like_clean_ones() {
 
 #[test]
 fn a_row_of_totals_and_an_unbreakable_space_make_no_new_agents() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", "agent,score\nmy uct,10\nmy\u{a0}uct,30\nsum,5\nTotal,45\n");
+    let sandbox = with_games("agent,score\nmy uct,10\nmy\u{a0}uct,30\nsum,5\nTotal,45\n");
     let comparison = compared(&sandbox, &["g.csv"]);
     assert_eq!(column(&comparison, "mean"), json!([20.0, 5.0]));
     assert_contains(&comparison["notes"].to_string(), "Line 5 is left out");

@@ -2,16 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::comparing::compare::{column, compared};
+use crate::comparing::compare::{assert_figures, column, compared, with_games};
 use crate::support::{Sandbox, assert_contains};
-
-#[track_caller]
-fn assert_figures(agent: &Value, expected: &[(&str, f64)]) {
-    for (field, expected) in expected {
-        let actual = agent[field].as_f64().unwrap();
-        assert!((actual / expected - 1.0).abs() < 1e-6, "{field}: {actual}");
-    }
-}
 
 /// For each agent and seed, 50 games within 25 points of the seed's level.
 fn trainings(levels: [[u32; 3]; 2]) -> String {
@@ -26,8 +18,7 @@ fn trainings(levels: [[u32; 3]; 2]) -> String {
 
 #[test]
 fn the_seeds_of_a_log_are_its_observations_whatever_their_scores() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", trainings([[1000, 1500, 2000], [900, 1300, 1400]]));
+    let sandbox = with_games(trainings([[1000, 1500, 2000], [900, 1300, 1400]]));
     let comparison = compared(&sandbox, &["g.csv"]);
     assert_eq!(column(&comparison, "verdict"), json!([null, "not established"]));
     assert_eq!(
@@ -100,7 +91,6 @@ fn equal_boards_are_one_position_in_tables_stopping_and_tuning() {
 
 #[test]
 fn an_agent_that_overran_gets_no_verdict_at_equal_time() {
-    let sandbox = Sandbox::new();
     let mut csv = String::from("agent,score,moves,think_ns,param.budget.time\n");
     for (agent, level, micros, budget) in [
         ("base", 100, 200, "200us"),
@@ -112,7 +102,7 @@ fn an_agent_that_overran_gets_no_verdict_at_equal_time() {
             [0, 10, 20].map(|luck| format!("{agent},{},1,{micros}000,{budget}\n", level + luck)),
         );
     }
-    sandbox.write("g.csv", csv);
+    let sandbox = with_games(csv);
     let verdicts =
         |baseline| column(&compared(&sandbox, &["g.csv", "--baseline", baseline]), "verdict");
     assert_eq!(verdicts("base"), json!([null, "not established", "better", "better"]));
@@ -138,9 +128,8 @@ const BOOK_HEADER: &str = "agent,game,score,start,success\n";
 
 #[test]
 fn with_a_book_intervals_count_positions_and_tests_are_paired() {
-    let sandbox = Sandbox::new();
     let rows = [from_book("a", [0, 1, 3, 5, 7, 9]), from_book("b", [1, 3, 4, 7, 8, 10])];
-    sandbox.write("g.csv", format!("{BOOK_HEADER}{}", rows.concat()));
+    let sandbox = with_games(format!("{BOOK_HEADER}{}", rows.concat()));
     let comparison = compared(&sandbox, &["g.csv"]);
     assert_eq!(comparison["metric"], "success");
     assert_eq!(column(&comparison, "verdict"), json!([null, "better"]));
@@ -160,8 +149,8 @@ fn with_a_book_intervals_count_positions_and_tests_are_paired() {
 
 #[test]
 fn always_against_never_is_a_verdict() {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", "agent,score,success\n".to_owned() + &"a,1,False\nb,1,TRUE\n".repeat(9));
+    let sandbox =
+        with_games("agent,score,success\n".to_owned() + &"a,1,False\nb,1,TRUE\n".repeat(9));
     assert_eq!(column(&compared(&sandbox, &["g.csv"]), "verdict"), json!([null, "better"]));
 }
 
