@@ -143,20 +143,25 @@ fn agents_are_tested_and_pooled_only_within_one_game() {
     sandbox.write("e.toml", "games = 4\n[agents.a]\nkind = 'random'\n[agents.b]\nkind = 'random'");
     sandbox.write("one.txt", "2 . . ./. . . ./. . . ./. . . 2");
     sandbox.write("two.txt", "4 . . ./. . . ./. . . ./. . . 2");
-    for (rule, settings, words) in [
-        ("size", ["size=4x4", "size=4x3"], "On 4x3, "),
-        ("largest tile", ["largest_tile=32768", "largest_tile=65536"], "With tiles up to 65536, "),
-        ("goal", ["goal.moves=5", "goal.moves=50"], "To move 50, "),
-        ("book", ["seed=9", "book=one.txt"], "From a book, "),
-        ("book", ["book=one.txt", "book=two.txt"], "With the book "),
+    let run = |out, setting| {
+        let old_rule = "largest_tile=32768";
+        sandbox.succeed(&["run", "e.toml", "--out", out, "--set", old_rule, "--set", setting])
+    };
+    run("x", "seed=1");
+    for (other, out, setting, rule, words) in [
+        ("x", "y", "size=4x3", "size", "On 4x3, "),
+        ("x", "wide", "largest_tile=65536", "largest tile", "With tiles up to 65536, "),
+        ("x", "goal", "goal.moves=50", "goal", "To move 50, "),
+        ("x", "one", "book=one.txt", "book", "From a book, "),
+        ("one", "two", "book=two.txt", "book", "With the book "),
     ] {
-        for (out, setting) in ["x", "y"].into_iter().zip(settings) {
-            sandbox.succeed(&["run", "e.toml", "--fresh", "--out", out, "--set", setting]);
-        }
-        let comparison = compared(&sandbox, &["x", "y"]);
-        assert_eq!(column(&comparison, "baseline"), json!([null, "a (x)", null, "a (y)"]));
+        run(out, setting);
+        let comparison = compared(&sandbox, &[other, out]);
+        let [first, second] = [other, out].map(|folder| format!("a ({folder})"));
+        assert_eq!(column(&comparison, "baseline"), json!([null, first, null, second]));
         assert_contains(&comparison["findings"].to_string(), words);
-        assert_contains(&sandbox.refuse(&["compare", "x", "y", "--pool"]), rule);
+        let refusal = sandbox.refuse(&["compare", other, out, "--pool"]);
+        assert_contains(&refusal, &format!("a different {rule}"));
     }
     let comparison = compared(&sandbox, &["x", "y", "--baseline", "b"]);
     assert_eq!(column(&comparison, "baseline"), json!(["b (x)", null, "b (y)", null]));

@@ -14,7 +14,7 @@ fn saved_files_read_like_clean_ones() {
     let sandbox = Sandbox::new();
     let read = |content: &[u8]| {
         sandbox.write("g.csv", content);
-        compared(&sandbox, &["g.csv"])
+        compared(&sandbox, &["g.csv"])["agents"].take()
     };
     let clean = read(CLEAN.as_bytes());
     let unicode_text = format!("\u{feff}{}", CLEAN.replace(',', "\t").replace('\n', "\r\n"));
@@ -59,7 +59,7 @@ fn latency_is_read_as_leniently_and_checked_against_the_moves() {
     );
     let comparison = compared(&sandbox, &["run"]);
     assert_eq!(column(&comparison, "latency_p50_ns"), json!([1500.0]));
-    assert!(!comparison["notes"].to_string().contains("latency.csv"));
+    assert!(!comparison["notes"].to_string().contains("the same moves"));
     sandbox.write("run/latency.csv", "agent,value_ns,count\n500µs,1500,7\n");
     assert_contains(&sandbox.succeed(&["compare", "run"]), "does not count the same moves");
 }
