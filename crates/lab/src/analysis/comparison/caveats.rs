@@ -28,7 +28,11 @@ pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Ve
         ));
     }
     if agents.iter().any(|each| each.agent.stop.is_some()) {
-        notes.push("A difference that ended its games early tends to be overstated.".into());
+        notes.push(
+            "A difference uses only the games that both agents have, and one that ended its games \
+             early tends to be overstated."
+                .into(),
+        );
     }
     let is_few = |agent: &&Summary| match agent.unit {
         Unit::Position => agent.units(metric).count < FEW_GAMES,

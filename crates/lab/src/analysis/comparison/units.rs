@@ -54,14 +54,8 @@ impl Unit {
 
     /// The share of ones among values of 0 and 1.
     pub(super) fn share(self, games: &Games, values: impl Values) -> Option<Proportion> {
-        let (mut hits, mut trials) = (0, 0);
-        let values =
-            values.inspect(|&(_, value)| (hits, trials) = (hits + value as u64, trials + 1));
-        if self == Self::Game {
-            values.for_each(drop);
-            return (trials > 0).then(|| Proportion::new(hits, trials));
-        }
-        let rates = self.moments(games, values)?;
+        let mut trials = 0;
+        let rates = self.moments(games, values.inspect(|_| trials += 1))?;
         Some(Proportion::of_groups(rates, trials))
     }
 }

@@ -14,13 +14,16 @@ pub(crate) struct Proportion {
 
 impl Proportion {
     /// Of at least one independent trial.
-    pub(crate) fn new(hits: u64, trials: u64) -> Self {
+    pub(super) fn new(hits: u64, trials: u64) -> Self {
         let trials = trials as f64;
         Self { rate: hits as f64 / trials, trials, confidence: Confidence::OneLook }
     }
 
     /// From the moments of the rates of groups that hold so many `trials` in all.
     pub(crate) fn of_groups(rates: Moments, trials: u64) -> Self {
+        if rates.count == trials {
+            return Self::new((rates.mean * trials as f64).round() as u64, trials);
+        }
         let (rate, groups) = (rates.mean.clamp(0.0, 1.0), rates.count as f64);
         // As many independent trials as would give the interval that the groups' spread gives.
         let effective = Uncertainty::of_sum(&[rates]).map(|uncertainty| {

@@ -86,7 +86,7 @@ pub(crate) fn estimate(estimate: Estimate) -> String {
 }
 
 /// How many decimals show `digits` significant digits of `value`.
-pub(crate) fn decimals_for(value: f64, digits: u8) -> usize {
+fn decimals_for(value: f64, digits: u8) -> usize {
     if !value.is_normal() {
         return 0;
     }

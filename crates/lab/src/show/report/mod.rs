@@ -16,7 +16,7 @@ use crate::analysis::comparison::{Comparison, Summary};
 use crate::base::files::FileKind;
 use crate::base::text::human;
 use crate::show::plots::Figure;
-use crate::show::tables::{self, Cell, Table};
+use crate::show::tables::{self, Cell, TextTable};
 
 const STYLE: &str = include_str!("assets/report.css");
 const SCRIPT: &str = concat!(
@@ -88,7 +88,7 @@ fn heading(comparison: &Comparison, sources: &[Provenance]) -> Value {
     context!(title => &manifest.name, description => &manifest.description, facts)
 }
 
-fn table(Table { title, header, rows, .. }: &Table, bytes: usize) -> Value {
+fn table(TextTable { title, header, rows, .. }: &TextTable, bytes: usize) -> Value {
     let cell = |cell: &Cell| context!(text => &cell.text, value => cell.value);
     let rows = Room(bytes).take(rows.iter().map(|cells| Value::from_iter(cells.iter().map(cell))));
     context!(title, header => Value::from_iter(header), rows)

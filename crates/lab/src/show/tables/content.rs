@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::cells::{
     EFFORT, LATENCY_LEVELS, difference, in_percent, mean, p_value, tenths, verdict,
 };
-use super::table::{Cell, Column, Table};
+use super::table::{Cell, Column, TextTable};
 use crate::analysis::comparison::{Comparison, Summary, Unit, Verdict};
 use crate::analysis::reading::Measure;
 use crate::base::grouping::grouped;
@@ -22,12 +22,12 @@ const WINNING_TILE: u64 = 2048;
 const MAX_MATCHED_CELLS: usize = 100_000;
 
 /// The tables that the data allows. The first lists every agent by the comparison's metric.
-pub(crate) fn tables(comparison: &Comparison) -> Vec<Table> {
+pub(crate) fn tables(comparison: &Comparison) -> Vec<TextTable> {
     named(comparison, &telling_tiles(comparison)).into_iter().map(|(_, table)| table).collect()
 }
 
 /// The same, each with the name by which a user picks it, and with a column for each of `tiles`.
-pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str, Table)> {
+pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str, TextTable)> {
     let metric = comparison.metric;
     let agents = &if metric == Metric::Regret || comparison.agents.len() > MANY_AGENTS {
         comparison.ranked(metric)
@@ -71,7 +71,7 @@ pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str
 }
 
 /// Every agent's mean beside its test. Those that are tested against each other stand together.
-pub(super) fn results(comparison: &Comparison) -> Table {
+pub(super) fn results(comparison: &Comparison) -> TextTable {
     let (metric, param) = (comparison.metric, comparison.param().unwrap_or_default());
     let mut agents = Vec::new();
     for contest in &comparison.contests {
@@ -83,7 +83,10 @@ pub(super) fn results(comparison: &Comparison) -> Table {
     }
     let columns: [Column; _] = [
         (metric.phrase(), &|agent| mean(agent, metric)),
-        ("difference", &|agent| difference(agent, metric)),
+        (
+            if metric == Metric::Success { "difference in % points" } else { "difference" },
+            &|agent| difference(agent, metric),
+        ),
         ("verdict", &verdict),
     ];
     let mut title = format!("{}, with 95% intervals", human::capitalised(metric.name()));
@@ -110,7 +113,7 @@ fn counted(
     agents: &[&Summary],
     first: &[Column],
     rest: &[Column],
-) -> Option<Table> {
+) -> Option<TextTable> {
     let agents = Vec::from_iter(agents.iter().copied().filter(|agent| agent.has(metric)));
     let units = |unit| {
         move |agent: &Summary| (agent.unit == unit).then(|| Cell::count(agent.units(metric).count))
@@ -120,10 +123,10 @@ fn counted(
         ("positions", &units(Unit::Position)),
         ("seeds", &units(Unit::Seed)),
     ];
-    Table::new(title, &agents, &[first, &counts, rest].concat())
+    TextTable::new(title, &agents, &[first, &counts, rest].concat())
 }
 
-fn scores(agents: &[&Summary]) -> Option<Table> {
+fn scores(agents: &[&Summary]) -> Option<TextTable> {
     let columns: [Column; _] = [
         ("mean", &|agent| Some(Cell::estimate(agent.mean(Metric::Score)))),
         ("median", &|agent| Some(Cell::number(agent.scores.quantile(0.5), human::number))),
@@ -132,7 +135,7 @@ fn scores(agents: &[&Summary]) -> Option<Table> {
     counted(Metric::Score, "Score, with the 95% interval of the mean", agents, &[], &columns)
 }
 
-fn regrets(agents: &[&Summary]) -> Option<Table> {
+fn regrets(agents: &[&Summary]) -> Option<TextTable> {
     let columns: [Column; _] = [
         ("regret", &|agent| Some(Cell::estimate(agent.mean(Metric::Regret)))),
         ("% optimal moves", &|agent| {
@@ -150,13 +153,13 @@ fn regrets(agents: &[&Summary]) -> Option<Table> {
     )
 }
 
-fn successes(agents: &[&Summary]) -> Option<Table> {
+fn successes(agents: &[&Summary]) -> Option<TextTable> {
     let columns: [Column; _] = [("success", &|agent| agent.successes().map(Cell::rate))];
     let title = "Games that reach the goal, with 95% Wilson intervals";
     counted(Metric::Success, title, agents, &[], &columns)
 }
 
-fn contrasts(title: &str, metric: Metric, agents: &[&Summary]) -> Option<Table> {
+fn contrasts(title: &str, metric: Metric, agents: &[&Summary]) -> Option<TextTable> {
     let is_sequential = agents.iter().any(|it| it.contrast.is_some_and(|it| it.is_sequential));
     let to_settle = |unit| {
         move |agent: &Summary| {
@@ -174,7 +177,7 @@ fn contrasts(title: &str, metric: Metric, agents: &[&Summary]) -> Option<Table> 
         ("positions to settle", &to_settle(Unit::Position)),
         ("seeds to settle", &to_settle(Unit::Seed)),
     ];
-    Table::new(title, agents, &columns)
+    TextTable::new(title, agents, &columns)
 }
 
 /// A column for each value of the matched parameter, and a row for the variants that differ in
@@ -183,7 +186,7 @@ fn by_values(
     title: String,
     comparison: &Comparison,
     cell: impl Fn(&Summary) -> Option<Cell>,
-) -> Option<Table> {
+) -> Option<TextTable> {
     let param = comparison.param()?;
     let swept = || comparison.agents.iter().filter_map(|it| Some((it.agent.param(param)?, it)));
     let values = by_size(grouped(swept(), |it| it.0), |it| it.0);
@@ -200,7 +203,7 @@ fn by_values(
     };
     let header =
         ["agent"].into_iter().chain(values.iter().map(|it| it.0)).map(Into::into).collect();
-    is_fit.then(|| Table { title, header, rows: rows.into_iter().filter_map(row).collect() })
+    is_fit.then(|| TextTable { title, header, rows: rows.into_iter().filter_map(row).collect() })
 }
 
 /// The name of each agent that sweeps `param`, and that name without it.
@@ -256,7 +259,7 @@ pub(super) fn telling_tiles(comparison: &Comparison) -> Vec<u64> {
     tiles
 }
 
-fn times(agents: &[&Summary]) -> Option<Table> {
+fn times(agents: &[&Summary]) -> Option<TextTable> {
     let levels = LATENCY_LEVELS.into_iter().map(|(heading, level)| (heading, Some(level)));
     let columns = [("mean", None)].into_iter().chain(levels).map(|(heading, level)| {
         let time = move |it: &Summary| level.map_or(it.ns_per_move, |level| it.latency_ns(level));
@@ -270,7 +273,7 @@ fn alike(
     title: &str,
     agents: &[&Summary],
     columns: impl IntoIterator<Item = (String, impl Fn(&Summary) -> Option<Cell>)>,
-) -> Option<Table> {
+) -> Option<TextTable> {
     let columns = Vec::from_iter(columns);
-    Table::new(title, agents, &Vec::from_iter(columns.iter().map(|it| (&*it.0, &it.1 as _))))
+    TextTable::new(title, agents, &Vec::from_iter(columns.iter().map(|it| (&*it.0, &it.1 as _))))
 }

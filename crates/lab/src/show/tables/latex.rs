@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::content::{MANY_AGENTS, tables};
-use super::table::{Cell, Table, blocks, on_two_lines};
+use super::table::{Cell, TextTable, blocks, on_two_lines};
 use crate::analysis::comparison::Comparison;
 use crate::base::text::escape;
 
@@ -40,7 +40,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
 
 /// One table in 8-point type, no wider than a column. As far as that takes it, long names are
 /// wrapped, intervals go below their values, and the figures are set in blocks, one below another.
-pub(super) fn for_column(table: &Table) -> String {
+pub(super) fn for_column(table: &TextTable) -> String {
     let measure = |is_stacked| {
         let widths = Vec::from_iter((0..table.header.len()).map(|at| width(table, at, is_stacked)));
         (blocks(&widths, COLUMN - widths[0].min(LEAST_NAME_WIDTH)), widths, is_stacked)
@@ -71,7 +71,7 @@ pub(super) fn for_column(table: &Table) -> String {
 }
 
 /// That of a column, with the gap before it.
-fn width(table: &Table, column: usize, is_stacked: bool) -> f64 {
+fn width(table: &TextTable, column: usize, is_stacked: bool) -> f64 {
     let heading = on_two_lines(&table.header[column]);
     let cells = table.rows.iter().flat_map(|row| lines(&row[column], is_stacked && column > 0));
     cells.chain(heading.lines()).map(points).fold(0.0, f64::max)
@@ -108,11 +108,11 @@ fn breakable(name: &str) -> String {
     format!("\\raggedright\\hangindent=6pt {text}")
 }
 
-fn caption(table: &Table) -> String {
+fn caption(table: &TextTable) -> String {
     format!("\\caption{{{}}}", escape::latex(&table.title))
 }
 
-fn head(table: &Table, figures: &Range<usize>) -> String {
+fn head(table: &TextTable, figures: &Range<usize>) -> String {
     // On two lines where it can be, so that the table is narrower.
     let heading = |heading: &String| {
         let lines: Vec<_> = on_two_lines(heading).lines().map(escape::latex).collect();
@@ -126,7 +126,7 @@ fn head(table: &Table, figures: &Range<usize>) -> String {
 }
 
 fn body(
-    table: &Table,
+    table: &TextTable,
     figures: &Range<usize>,
     name: fn(&str) -> String,
     is_stacked: bool,

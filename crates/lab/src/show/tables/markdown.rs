@@ -1,7 +1,7 @@
 //! Tables in Markdown.
 
 use super::content::tables;
-use super::table::Table;
+use super::table::TextTable;
 use crate::analysis::comparison::Comparison;
 use crate::base::text::escape;
 
@@ -11,7 +11,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
     tables.chain(comparison.sentences().map(item)).collect()
 }
 
-pub(super) fn titled(Table { title, header, rows }: &Table) -> String {
+pub(super) fn titled(TextTable { title, header, rows }: &TextTable) -> String {
     let (title, rule) = (escape::markdown(title), "--:|".repeat(header.len() - 1));
     let body = String::from_iter(rows.iter().map(|cells| row(cells)));
     format!("**{title}**\n\n{}|:--|{rule}\n{body}", row(header))

@@ -10,7 +10,7 @@ mod table;
 mod terminal;
 
 pub(crate) use content::tables;
-pub(crate) use table::{Cell, Table};
+pub(crate) use table::{Cell, TextTable};
 
 use std::str::FromStr;
 

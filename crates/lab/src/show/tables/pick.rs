@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::content::{named, results, telling_tiles};
-use super::table::{Cell, Table};
+use super::table::{Cell, TextTable};
 use crate::analysis::comparison::Comparison;
 use crate::base::error::{Error, Result};
 use crate::base::text::escape;
@@ -14,7 +14,7 @@ pub(super) fn pick(
     comparison: &Comparison,
     name: Option<&str>,
     columns: &[String],
-) -> Result<Table> {
+) -> Result<TextTable> {
     let tiles = if columns.is_empty() { telling_tiles(comparison) } else { comparison.tiles() };
     let mut tables = named(comparison, &tiles);
     tables.push(("results", results(comparison)));
@@ -62,10 +62,10 @@ pub(super) fn pick(
     if header.len() == 1 {
         return Err(Error::input("--columns: name a column besides `agent`"));
     }
-    Ok(Table { title: own.title.clone(), header, rows })
+    Ok(TextTable { title: own.title.clone(), header, rows })
 }
 
-fn position(table: &Table, wanted: &str) -> Result<usize> {
+fn position(table: &TextTable, wanted: &str) -> Result<usize> {
     let keys = Vec::from_iter(table.header.iter().map(|heading| key(heading)));
     let exact = table.header.iter().position(|heading| heading == wanted);
     exact.or_else(|| keys.iter().position(|known| *known == key(wanted))).ok_or_else(|| {

@@ -7,7 +7,7 @@ use crate::base::stats::{Estimate, Proportion};
 use crate::base::text::human;
 
 /// Plain, unescaped text. The first column names the agent.
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     pub(crate) title: String,
     pub(crate) header: Vec<String>,
     pub(crate) rows: Vec<Vec<Cell>>,
@@ -16,7 +16,7 @@ pub(crate) struct Table {
 /// A heading, and the cell for an agent to which it applies.
 pub(super) type Column<'a> = (&'a str, &'a dyn Fn(&Summary) -> Option<Cell>);
 
-impl Table {
+impl TextTable {
     /// Leaves out the columns and the rows that would be empty, or the whole table.
     pub(super) fn new(title: &str, agents: &[&Summary], columns: &[Column]) -> Option<Self> {
         let is_used = |(_, cell): &&Column| agents.iter().any(|agent| cell(agent).is_some());

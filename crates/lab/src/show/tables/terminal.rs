@@ -7,7 +7,7 @@ use comfy_table::{LineStyle, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::content::{MANY_AGENTS, results, tables};
-use super::table::{Table, blocks, on_two_lines};
+use super::table::{TextTable, blocks, on_two_lines};
 use crate::analysis::comparison::Comparison;
 use crate::base::text::{escape, human};
 
@@ -31,7 +31,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
     Vec::from_iter(tables.chain([paragraphs(comparison.sentences())])).join("\n")
 }
 
-fn abridged(mut table: Table) -> String {
+fn abridged(mut table: TextTable) -> String {
     match table.rows.split_off(table.rows.len().min(MANY_AGENTS)).len() as u64 {
         0 => titled(&table),
         more => format!(
@@ -42,12 +42,12 @@ fn abridged(mut table: Table) -> String {
     }
 }
 
-pub(super) fn titled(table: &Table) -> String {
+pub(super) fn titled(table: &TextTable) -> String {
     format!("{}{}\n", paragraphs([table.title.clone()]), layout(table))
 }
 
 /// A table with too many columns is set in blocks, one below the other.
-fn layout(table: &Table) -> String {
+fn layout(table: &TextTable) -> String {
     let names: Vec<_> = table.rows.iter().map(|row| escape::terminal(&row[0].text)).collect();
     let widest_name = names.iter().map(|name| name.width()).max().unwrap_or(0) as f64;
     let mut header = Vec::from_iter(table.header.iter().map(|heading| escape::terminal(heading)));
@@ -75,7 +75,7 @@ fn layout(table: &Table) -> String {
     Vec::from_iter(blocks.into_iter().map(block)).join("\n\n")
 }
 
-fn widths(table: &Table, header: &[String]) -> Vec<f64> {
+fn widths(table: &TextTable, header: &[String]) -> Vec<f64> {
     let width = |column: usize| {
         let cells = table.rows.iter().map(|row| row[column].as_ref()).chain(header[column].lines());
         cells.map(UnicodeWidthStr::width).max().unwrap_or(0) as f64 + f64::from(GAP)
