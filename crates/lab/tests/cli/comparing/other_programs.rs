@@ -158,6 +158,7 @@ fn a_list_of_scores_needs_no_header_and_never_loses_its_first_game() {
     assert_eq!([&agent["games"], &agent["mean"]], [&json!(5), &json!(1400.0)]);
     for (content, message) in [
         ("uct,1200\nuct,860\n", "add a first line that names the columns"),
+        ("0,1200\n1,860\n", "add a first line that names the columns"),
         ("0\n1200\n860\n", "score=NAME; line 1 has `0`"),
         ("1.200\n860\n", "g.txt:1: score `1.200` could mean 1.2 or 1200"),
     ] {

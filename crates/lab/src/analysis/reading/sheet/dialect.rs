@@ -81,7 +81,8 @@ impl Dialect {
         let ((found, _), mut dialect) = best?;
         // A list of numbers needs no header. Pandas gives it the heading 0.
         let first = str::from_utf8(lines().find(|line| !line.trim_ascii().is_empty())?).ok()?;
-        if found == 0 && schema.required.len() == 1 && is_datum(first) {
+        let is_list = is_datum(first) && !separates(b',', first.as_bytes());
+        if found == 0 && schema.required.len() == 1 && is_list {
             let header = vec![schema.required[0].to_owned()];
             dialect =
                 Self { columns: header.clone(), header, header_line: 0, body_start: 0, ..dialect };
