@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use engine::{Afterstate, LargestTile, Size, WideBoard};
+use engine::{Afterstate, Rules, Size, WideBoard};
 use numpy::ndarray::{Array2, Array3};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3};
 use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
@@ -22,8 +22,8 @@ pub(crate) fn parse_size(text: &str) -> PyResult<Size> {
     text.parse().map_err(refusal)
 }
 
-pub(crate) fn parse_largest(tile: i64) -> PyResult<LargestTile> {
-    tile.to_string().parse().map_err(refusal)
+pub(crate) fn rules_of(size: Size, largest_tile: u32) -> PyResult<Rules> {
+    Ok(Rules::from(size).with_largest_tile(largest_tile.to_string().parse().map_err(refusal)?))
 }
 
 /// Boards that have been copied out of an array, so that no lock is needed to read them.

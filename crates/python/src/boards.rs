@@ -4,12 +4,12 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use engine::{Afterstate, LargestTile, Move, Policy, Rollouts, Size, WideBoard, agent_rng};
+use engine::{Afterstate, LargestTile, Move, Policy, Rollouts, Rules, WideBoard, agent_rng};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
 use crate::arrays::{Boards, Grids, Matrix, Vector, by_move};
-use crate::arrays::{parse_largest, parse_size, refusal, unpack};
+use crate::arrays::{parse_size, refusal, rules_of, unpack};
 use crate::host::exception;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
@@ -51,32 +51,25 @@ pub(crate) fn format_board(boards: Boards) -> String {
 pub(crate) fn slides(
     py: Python<'_>,
     boards: Boards,
-    largest_tile: i64,
+    largest_tile: u32,
 ) -> PyResult<(Grids<'_>, Matrix<'_, i64>, Matrix<'_, bool>)> {
-    let (Boards { size, all }, largest) = (boards, parse_largest(largest_tile)?);
+    let rules = rules_of(boards.size, largest_tile)?;
     let (afterstates, rewards, legal) = py.detach(|| {
         let (mut afterstates, mut rewards, mut legal) = (Vec::new(), Vec::new(), Vec::new());
-        for board in all {
-            let slides = slides_of(board, size, largest);
+        for board in boards.all {
+            let slides = slides_of(board, rules);
             afterstates.extend(slides.map(|(after, _)| after));
             rewards.push(slides.map(|(_, reward)| reward.into()));
             legal.push(slides.map(|(after, _)| after != board));
         }
-        (unpack(size, afterstates.into_iter()), rewards, legal)
+        (unpack(rules.size, afterstates.into_iter()), rewards, legal)
     });
     Ok((afterstates.into_pyarray(py), by_move(py, rewards), by_move(py, legal)))
 }
 
 /// An illegal move leaves the board as it was.
-pub(crate) fn slides_of(
-    board: WideBoard,
-    size: Size,
-    largest: LargestTile,
-) -> [(WideBoard, u32); 4] {
-    match board.to_board().filter(|_| largest == LargestTile::Tile32768) {
-        Some(board) => board.slides(size).all().map(|(after, it)| (after.as_board().into(), it)),
-        None => Move::ALL.map(|direction| board.slide(size, direction).unwrap_or((board, 0))),
-    }
+pub(crate) fn slides_of(board: WideBoard, rules: Rules) -> [(WideBoard, u32); 4] {
+    Move::ALL.map(|direction| board.slide(rules, direction).unwrap_or((board, 0)))
 }
 
 #[pyfunction]

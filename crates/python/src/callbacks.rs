@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use engine::{Afterstate, LargestTile, Move, Rng, Size};
+use engine::{Afterstate, LargestTile, Move, Rng, Rules, Size};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rand::Rng as _;
@@ -103,7 +103,8 @@ impl Agent for Chooser {
             }
             tiles => (tiles, LargestTile::Tile65536),
         };
-        let (slides, legal) = (slides_of(board, turn.size(), largest), turn.slides().legal_mask());
+        let slides = slides_of(board, Rules::from(turn.size()).with_largest_tile(largest));
+        let legal = turn.slides().legal_mask();
         let boards = Vec::from_iter([board].into_iter().chain(slides.map(|(after, _)| after)));
         let boards = unpack(turn.size(), boards.into_iter());
         let rewards = slides.map(|(_, reward)| i64::from(reward));

@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use engine::{Game, LargestTile, Move, Size, WideBoard};
+use engine::{Game, Move, Rules, Size, WideBoard};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::arrays::{Boards, Grids, Matrix, Vector};
-use crate::arrays::{by_move, crop, exponents, parse_largest, refusal, unpack};
+use crate::arrays::{by_move, crop, exponents, refusal, rules_of, unpack};
 
 /// Fewer games are stepped sooner than another thread could take the interpreter lock.
 const WORTH_DETACHING: usize = 64;
@@ -15,13 +15,13 @@ const WORTH_DETACHING: usize = 64;
 /// The games of one environment, each in a slot of its own.
 #[pyclass(module = "lab2048._native")]
 pub(crate) struct Games {
-    rules: Rules,
+    episodes: Episodes,
     slots: Vec<Slot>,
 }
 
-struct Rules {
-    size: Size,
-    largest: LargestTile,
+/// How games start and end.
+struct Episodes {
+    rules: Rules,
     /// Empty for games from the opening.
     book: Vec<WideBoard>,
     ends_on_illegal: bool,
@@ -79,14 +79,14 @@ type Arrays<'py> = (Grids<'py>, Matrix<'py, i8>, Vector<'py, i64>, Vector<'py, i
 /// The rewards, and which games are terminated, are truncated, and were given an illegal action.
 type Outcomes<'py> = (Vector<'py, f64>, Vector<'py, bool>, Vector<'py, bool>, Vector<'py, bool>);
 
-impl Rules {
+impl Episodes {
     fn restore(&self, state: State) -> Slot {
         let (seed, number) = state.spawns;
         let game = match state.start.and_then(WideBoard::from_bits) {
-            Some(board) => Game::from_wide_board(self.size, board, seed, number),
-            None => Game::new(self.size, seed, number),
+            Some(board) => Game::from_wide_board(self.rules, board, seed, number),
+            None => Game::new(self.rules, seed, number),
         };
-        let mut slot = Slot { game: game.with_largest_tile(self.largest), legal: 0, state };
+        let mut slot = Slot { game, legal: 0, state };
         for &action in &slot.state.moves {
             _ = slot.game.play(Move::ALL[usize::from(action & 3)]);
         }
@@ -140,7 +140,7 @@ impl Rules {
             let fault = match action {
                 _ if self.has_ended(slot) => continue,
                 0..4 if refuses_illegal && slot.legal >> action & 1 == 0 => {
-                    let board = slot.game.true_board().grid(self.size);
+                    let board = slot.game.true_board().grid(self.rules.size);
                     format!("{} is not a legal move on\n{board}", Move::ALL[action as usize])
                 }
                 0..4 => continue,
@@ -212,14 +212,14 @@ impl Games {
     fn new(
         count: usize,
         book: Boards,
-        largest_tile: i64,
+        largest_tile: u32,
         ends_on_illegal: bool,
         limits: (u64, u64),
     ) -> PyResult<Self> {
-        let largest = parse_largest(largest_tile)?;
-        let rules = Rules { size: book.size, largest, book: book.all, ends_on_illegal, limits };
-        let slots = (0..count).map(|_| rules.restore(State::default())).collect();
-        Ok(Self { rules, slots })
+        let rules = rules_of(book.size, largest_tile)?;
+        let episodes = Episodes { rules, book: book.all, ends_on_illegal, limits };
+        let slots = (0..count).map(|_| episodes.restore(State::default())).collect();
+        Ok(Self { episodes, slots })
     }
 
     /// Gives each of these slots a seed, and the number of its next game. The game that is under
@@ -229,7 +229,7 @@ impl Games {
             let Slot { game, state, .. } = &mut self.slots[index];
             let (start, spawns) = (Some(game.true_board().bits()), (!seed, next));
             let state = State { seed, next, stride, spawns, start, moves: Vec::new(), ..*state };
-            self.slots[index] = self.rules.restore(state);
+            self.slots[index] = self.episodes.restore(state);
         }
     }
 
@@ -239,7 +239,7 @@ impl Games {
             let slot = &mut self.slots[index];
             let State { next, stride, .. } = &mut slot.state;
             *next = game.map_or(*next, |game| game + *next % *stride);
-            self.rules.restart(slot, boards.as_ref().map(|boards| boards.all[place]));
+            self.episodes.restart(slot, boards.as_ref().map(|boards| boards.all[place]));
         }
     }
 
@@ -256,26 +256,26 @@ impl Games {
     ) -> PyResult<(Outcomes<'py>, Arrays<'py>, Option<Arrays<'py>>)> {
         let actions = actions.as_slice()?.to_vec();
         let slots = &mut self.slots[first..][..actions.len()];
-        self.rules.check(slots, &actions, refuses_illegal)?;
-        let mut step = || self.rules.step(slots, &actions, restarts, at_once);
+        self.episodes.check(slots, &actions, refuses_illegal)?;
+        let mut step = || self.episodes.step(slots, &actions, restarts, at_once);
         let step = if actions.len() < WORTH_DETACHING { step() } else { py.detach(step) };
         let [terminated, truncated, illegal] =
             [step.terminated, step.truncated, step.illegal].map(|flags| flags.into_pyarray(py));
         let outcomes = (step.rewards.into_pyarray(py), terminated, truncated, illegal);
-        let arrays = |view: View| view.into_arrays(py, self.rules.size);
+        let arrays = |view: View| view.into_arrays(py, self.episodes.rules.size);
         Ok((outcomes, arrays(step.view), step.last_view.map(arrays)))
     }
 
     fn view<'py>(&self, py: Python<'py>, first: usize, count: usize) -> Arrays<'py> {
         let mut view = View::blank(count);
         (0..count).for_each(|index| view.show(index, &self.slots[first + index]));
-        view.into_arrays(py, self.rules.size)
+        view.into_arrays(py, self.episodes.rules.size)
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> (usize, Grids<'py>, u32, bool, (u64, u64)) {
-        let Rules { size, largest, book, ends_on_illegal, limits } = &self.rules;
-        let book = unpack(*size, book.iter().copied()).into_pyarray(py);
-        (0, book, largest.tile(), *ends_on_illegal, *limits)
+        let Episodes { rules, book, ends_on_illegal, limits } = &self.episodes;
+        let book = unpack(rules.size, book.iter().copied()).into_pyarray(py);
+        (0, book, rules.largest_tile.tile(), *ends_on_illegal, *limits)
     }
 
     fn __getstate__(&self) -> Vec<State> {
@@ -283,6 +283,6 @@ impl Games {
     }
 
     fn __setstate__(&mut self, states: Vec<State>) {
-        self.slots = states.into_iter().map(|state| self.rules.restore(state)).collect();
+        self.slots = states.into_iter().map(|state| self.episodes.restore(state)).collect();
     }
 }

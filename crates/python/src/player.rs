@@ -2,13 +2,13 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use engine::{Game, LargestTile, Size, WideBoard};
+use engine::{Game, Rules};
 use lab::Advisor;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use search::{Decision, Estimate, TreeNode, TreeStep, Unit, Work};
 
-use crate::arrays::{Boards, Grids, Matrix, Vector, by_move, parse_largest, parse_size, unpack};
+use crate::arrays::{Boards, Matrix, Vector, by_move, parse_size, rules_of, unpack};
 use crate::experiments::{Source, lab_of};
 use crate::host::Host;
 use crate::kinds::Kind;
@@ -19,15 +19,11 @@ type Answer = Option<(Decision, Work)>;
 /// The actions, each move's value and visits, and the simulations.
 type Answers<'py> = (Vector<'py, i64>, Matrix<'py, f64>, Matrix<'py, i64>, Vector<'py, i64>);
 
-/// A node's parent, action, reward, probability, value, visits and number of hidden children.
-type Row = (Option<usize>, Option<u8>, f64, Option<f64>, f64, u64, usize);
-
 /// One agent, and the rules that it plays by.
 #[pyclass(module = "lab2048._native")]
 pub(crate) struct Player {
     advisor: Mutex<Advisor>,
-    size: Size,
-    largest: LargestTile,
+    rules: Rules,
     host: Host,
 }
 
@@ -38,27 +34,24 @@ impl Player {
     fn new(
         py: Python<'_>,
         agent: &str,
-        rules: (String, i64),
+        rules: (String, u32),
         source: Option<Source>,
         kinds: Vec<Kind>,
         listener: Py<PyAny>,
     ) -> PyResult<Self> {
-        let (size, largest) = (parse_size(&rules.0)?, parse_largest(rules.1)?);
-        let host = Host::new(Some(listener));
+        let (rules, host) = (rules_of(parse_size(&rules.0)?, rules.1)?, Host::new(Some(listener)));
         let lab = lab_of(&host, kinds);
-        let (advisor, size, largest) = host.serve(py, || {
-            let Some(source) = source else {
-                return Ok((lab.advisor(agent, size)?, size, largest));
-            };
+        let (advisor, rules) = host.serve(py, || {
+            let Some(source) = source else { return Ok((lab.advisor(agent, rules.size)?, rules)) };
             let plan = lab.plan(&source.config()?)?;
-            Ok((lab.advisor_of(&plan, agent)?, plan.size(), plan.largest_tile()))
+            Ok((lab.advisor_of(&plan, agent)?, plan.rules()))
         })?;
-        Ok(Self { advisor: Mutex::new(advisor), size, largest, host })
+        Ok(Self { advisor: Mutex::new(advisor), rules, host })
     }
 
     /// The size and the largest tile.
     fn rules(&self) -> (String, u32) {
-        (self.size.to_string(), self.largest.tile())
+        (self.rules.size.to_string(), self.rules.largest_tile.tile())
     }
 
     fn unit(&mut self) -> &'static str {
@@ -75,7 +68,7 @@ impl Player {
         boards: Boards,
         seed: u64,
     ) -> PyResult<Answers<'py>> {
-        let game = |it| Game::from_wide_board(self.size, it, 0, 0).with_largest_tile(self.largest);
+        let game = |board| Game::from_wide_board(self.rules, board, 0, 0);
         let games = Vec::from_iter(boards.all.into_iter().map(game));
         let advisor = self.advisor.get_mut().unwrap_or_else(PoisonError::into_inner);
         let answers = self.host.serve(py, || advisor.analyze(&games, seed))?;
@@ -93,23 +86,25 @@ impl Player {
         ))
     }
 
-    /// The tree behind the answer about a single board, with each node after its parent.
-    fn tree<'py>(&mut self, py: Python<'py>, max_nodes: usize) -> (Grids<'py>, Vec<Row>) {
+    /// The tree behind the answer about a single board, made of instances of the class `node`.
+    fn tree(&mut self, node: &Bound<'_, PyAny>, max_nodes: usize) -> PyResult<Option<Py<PyAny>>> {
         let advisor = self.advisor.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let (mut boards, mut rows) = (Vec::<WideBoard>::new(), Vec::new());
-        let root = py.detach(move || advisor.tree(max_nodes));
-        let mut due = Vec::from_iter(root.map(|root| (None, root)));
-        while let Some((parent, node)) = due.pop() {
-            let TreeNode { step, board, value, visits, children, hidden_children, .. } = node;
-            let (action, reward, probability) = match step {
-                TreeStep::Move { direction, reward, .. } => (Some(direction as u8), reward, None),
-                TreeStep::Spawn { probability, .. } => (None, 0.0, Some(probability)),
-                _ => (None, 0.0, None),
-            };
-            due.extend(children.into_iter().rev().map(|child| (Some(rows.len()), child)));
-            boards.push(board.into());
-            rows.push((parent, action, reward, probability, value, visits, hidden_children));
-        }
-        (unpack(self.size, boards.into_iter()).into_pyarray(py), rows)
+        let root = node.py().detach(move || advisor.tree(max_nodes));
+        root.map(|root| instance(node, root, self.rules)).transpose()
     }
+}
+
+fn instance(class: &Bound<'_, PyAny>, node: TreeNode, rules: Rules) -> PyResult<Py<PyAny>> {
+    let TreeNode { step, board, value, visits, children, hidden_children, .. } = node;
+    let (action, reward, probability) = match step {
+        TreeStep::Move { direction, reward, .. } => (Some(direction as u8), reward, None),
+        TreeStep::Spawn { probability, .. } => (None, 0.0, Some(probability)),
+        _ => (None, 0.0, None),
+    };
+    let board =
+        unpack(rules.size, [board.into()].into_iter()).into_pyarray(class.py()).get_item(0)?;
+    let children = children.into_iter().map(|child| instance(class, child, rules));
+    let children = children.collect::<PyResult<Vec<_>>>()?;
+    let fields = (board, action, reward, probability, value, visits, hidden_children, children);
+    Ok(class.call1(fields)?.unbind())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::{LargestTile, Size};
+use engine::Rules;
 use search::Registry;
 
 use super::lab::Lab;
@@ -96,13 +96,8 @@ impl Plan {
         self.checked.variants.iter().map(|variant| variant.name.as_str())
     }
 
-    /// The size of the board.
-    pub fn size(&self) -> Size {
-        self.checked.size
-    }
-
-    /// The tile that no longer merges.
-    pub fn largest_tile(&self) -> LargestTile {
-        self.checked.largest_tile
+    /// The rules of its games.
+    pub fn rules(&self) -> Rules {
+        Rules::from(self.checked.size).with_largest_tile(self.checked.largest_tile)
     }
 }

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lab2048._checks import Boards, PathLike
 from lab2048._config import Source
 from lab2048.extensions import Kind
+from lab2048.player import Node
 
 __all__ = [
     "VERSION",
@@ -33,7 +34,6 @@ __all__ = [
 _Flags: TypeAlias = NDArray[np.bool_]
 _Integers: TypeAlias = NDArray[np.int64]
 _Listener: TypeAlias = Callable[[str, str], None]
-_Row: TypeAlias = tuple[int | None, int | None, int, float | None, float, int, int]
 _View: TypeAlias = tuple[Boards, NDArray[np.int8], _Integers, _Integers]
 
 VERSION: str
@@ -90,7 +90,7 @@ class Player:
     def analyze(
         self, boards: Boards, seed: int
     ) -> tuple[_Integers, NDArray[np.float64], _Integers, _Integers]: ...
-    def tree(self, max_nodes: int) -> tuple[Boards, list[_Row]]: ...
+    def tree(self, node: type[Node], max_nodes: int) -> Node | None: ...
 
 @final
 class Results:

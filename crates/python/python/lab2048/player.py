@@ -111,23 +111,16 @@ class Player:
         action, values, visits, simulations = self._native.analyze(
             flat, whole_number("seed", seed, 0)
         )
+        root = None
+        if tree and action[0] >= 0 and not (root := self._native.tree(Node, tree)):
+            raise ValueError("this agent grows no tree; `mcts` does")
         return Analysis(
             action.reshape(leading)[()],
             values.reshape(*leading, 4),
             visits.reshape(*leading, 4),
             simulations.reshape(leading)[()],
-            self._tree(tree) if tree and action[0] >= 0 else None,
+            root,
         )
-
-    def _tree(self, max_nodes: int) -> Node:
-        nodes: list[Node] = []
-        for board, row in zip(*self._native.tree(max_nodes), strict=True):
-            nodes.append(Node(board, *row[1:]))
-            if row[0] is not None:
-                nodes[row[0]].children.append(nodes[-1])
-        if not nodes:
-            raise ValueError("this agent grows no tree; `mcts` does")
-        return nodes[0]
 
     def _build(self) -> None:
         self._native = _native.Player(*self._arguments, registered(), Listener())

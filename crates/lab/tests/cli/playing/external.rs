@@ -195,7 +195,7 @@ fn run_example(name: &str, games: &str) -> Sandbox {
         |program: &Path| Some(Command::new(program).arg("--version").output().ok()?.stdout);
     if version(&example) != version(lab) {
         let mut build = Command::new(env!("CARGO"));
-        build.args(["build", "--example", name]);
+        build.args(["build", "--workspace", "--example", name]);
         build.args((!cfg!(debug_assertions)).then_some("--release"));
         assert!(build.status().unwrap().success());
     }
