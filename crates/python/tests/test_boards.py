@@ -88,7 +88,7 @@ def test_text_goes_both_ways():
         (np.zeros((5, 4), int), ValueError, "from 2 to 4"),
         ([[0, 256], [0, 0]], ValueError, r"cell \[0, 1\] is 256.*exponents"),
         ([[0, 0], [-1, 0]], ValueError, "is -1"),
-        ([[0, 0], [16, 0]], ValueError, "holds 65536"),
+        ([[0, 0], [17, 0]], ValueError, "is 17"),
     ],
 )
 def test_what_is_no_board_is_refused(board, error, words):

@@ -1,4 +1,4 @@
-"""With `largest_tile=65536`, Python sees the true tiles."""
+"""Two 32768s merge, and Python sees the true tiles."""
 
 import copy
 from pathlib import Path
@@ -25,16 +25,16 @@ def test_two_32768s_merge_only_where_they_may():
 
 
 def test_a_player_follows_the_rule_that_it_is_given():
-    assert lab2048.Player("greedy").analyze(STUCK).action == -1
+    assert lab2048.Player("greedy", largest_tile=32768).analyze(STUCK).action == -1
     config = {"largest_tile": 65536, "agents": {"a": {"kind": "greedy"}}}
     for player in [
-        lab2048.Player("greedy", largest_tile=65536),
-        lab2048.Player({"kind": "greedy"}, largest_tile=65536),
+        lab2048.Player("greedy"),
+        lab2048.Player({"kind": "greedy"}),
         lab2048.Player("a", config=config),
     ]:
         assert player.largest_tile == 65536 and player.analyze(STUCK).action in (1, 3)
     with pytest.raises(ValueError, match="`largest_tile` here is 32768"):
-        lab2048.Player("greedy").analyze("65536 . . ./. . . ./. . . ./. . . .")
+        lab2048.Player("greedy", largest_tile=32768).analyze("65536 . . ./. . . ./. . . ./. . . .")
 
 
 def test_an_agent_and_its_results_show_the_true_tiles():
@@ -50,7 +50,7 @@ def test_an_agent_and_its_results_show_the_true_tiles():
     config = {"games": 1, "largest_tile": 65536, "book": Path("book.txt").absolute()}
     results = lab2048.run({**config, "agents": {"a": {"kind": "leftist"}}})
     boards = np.array([turn.board for turn in turns])
-    slides = lab2048.slides(boards, largest_tile=65536)
+    slides = lab2048.slides(boards)
     assert boards[:2, 0, 0].tolist() == [15, 16] and turns[0].rewards[3] == 65536
     for field in ("afterstates", "rewards", "legal"):
         assert np.array_equal([getattr(turn, field) for turn in turns], getattr(slides, field))

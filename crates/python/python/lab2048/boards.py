@@ -51,7 +51,7 @@ def format_board(board: ArrayLike) -> str:
     return _native.format_board(board_array(board)[0])
 
 
-def slides(boards: ArrayLike, *, largest_tile: int = 32768) -> Slides:
+def slides(boards: ArrayLike, *, largest_tile: int = 65536) -> Slides:
     """Slides each board up, right, down and left. Two of the `largest_tile` do not merge."""
     flat, leading = board_array(boards, max_exponent(largest_tile))
     afterstates, rewards, legal = _native.slides(flat, largest_tile)

@@ -57,7 +57,7 @@ class Player:
         agent: A spec as `lab analyze --agent` takes it, such as `"mcts:budget.simulations=100"`,
             or the agent's table as a dict. With a `config`, it is the name of one of its agents.
         size: `WIDTHxHEIGHT`. It is 4x4 unless this or the config says otherwise.
-        largest_tile: 32768 unless this or the config says 65536, which lets two 32768s merge.
+        largest_tile: 65536 unless this or the config says 32768, which keeps 32768s from merging.
         config: An experiment's name, path or dict.
     """
 
@@ -72,14 +72,14 @@ class Player:
         if isinstance(agent, Mapping):
             if config is not None:
                 raise TypeError("with a `config`, the agent is the name of one of its agents")
-            agent, config = "agent", {"agents": {"agent": agent}}
+            agent, config = "agent", {"agents": {"agent": agent}, "largest_tile": 65536}
         elif not isinstance(agent, str):
             raise TypeError(f'an agent is a spec such as "mcts", or a dict, not {agent!r}')
         one_of("largest_tile", largest_tile, (None, 32768, 65536))
         rules = {"size": size, "largest_tile": largest_tile}
         overrides = {key: value for key, value in rules.items() if value is not None}
         given = None if config is None else source(config, overrides)
-        self._arguments = (agent, ("4x4" if size is None else size, largest_tile or 32768), given)
+        self._arguments = (agent, ("4x4" if size is None else size, largest_tile or 65536), given)
         self._build()
 
     @property
