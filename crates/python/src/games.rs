@@ -98,7 +98,8 @@ impl Episodes {
     fn restart(&self, slot: &mut Slot, board: Option<WideBoard>) {
         let State { seed, next: number, stride, mut moves, .. } = mem::take(&mut slot.state);
         moves.clear();
-        let of_book = || Some(self.book[number.checked_rem(self.book.len() as u64)? as usize]);
+        let count = Some(self.book.len() as u64).filter(|&count| count > 0);
+        let of_book = || Some(self.book[lab::book_position(seed, number, count?) as usize]);
         let (start, spawns) = (board.or_else(of_book).map(WideBoard::bits), (seed, number));
         let next = number.wrapping_add(stride);
         let state = State { seed, next, stride, number, spawns, start, moves, ..State::default() };

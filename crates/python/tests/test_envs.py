@@ -210,11 +210,21 @@ def test_a_refused_step_plays_nothing():
     assert envs.action_masks().tolist() == [[False, False, True, False]] * 2
 
 
+def test_environments_with_different_seeds_spread_over_a_book():
+    envs = gymnasium.make_vec(
+        ID, 32, "sync", size="2x2", start=[f"{2**n} ./. 2" for n in (2, 3, 4)]
+    )
+    assert set(envs.reset(seed=1)[0][:, 0, 0]) == {2, 3, 4}
+
+
 def test_games_start_from_a_book_or_a_given_board():
     Path("book.txt").write_bytes("\ufeff# two\r\n4 2/. .\r\n\r\n8 ./. 2\r\n".encode())
     envs = lab2048.GameVectorEnv(3, size="2x2", start=Path("book.txt"))
-    assert envs.reset(seed=1)[0][:, 0, 0].tolist() == [2, 3, 2]
-    assert envs.reset()[0][:, 0, 0].tolist() == [3, 2, 3]
+    config = {"size": "2x2", "games": 6, "book": "book.txt", "agents": {"a": {"kind": "random"}}}
+    for seed in range(2):
+        moves = lab2048.run(config, seed=seed, fresh=True).decisions
+        starts = np.concatenate([envs.reset(seed=seed)[0], envs.reset()[0]])
+        assert np.array_equal(starts, moves.board[moves.move_number == 0])
     assert envs.reset(options={"board": [[5, 0], [0, 0]]})[0][:, 0, 0].tolist() == [5, 5, 5]
 
 

@@ -75,7 +75,10 @@ impl Book {
 
 /// Which of so many `positions` a game starts from. Games take them all in turn, in an order that
 /// the seed shuffles. Stored runs carry on in this order, so it must never change.
-pub(crate) fn shuffled(seed: u64, game: u64, positions: u64) -> u64 {
+///
+/// # Panics
+/// If there are no positions.
+pub fn shuffled(seed: u64, game: u64, positions: u64) -> u64 {
     // A Feistel network permutes a power of four, and is applied until it lands inside the book.
     let bits = positions.next_power_of_two().ilog2().div_ceil(2);
     let mask = (1 << bits) - 1;

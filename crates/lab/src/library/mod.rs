@@ -23,6 +23,7 @@ pub use self::results::{AgentSummary, Results};
 pub use self::running::RunOptions;
 pub use crate::analysis::Options as CompareOptions;
 pub use crate::experiment::advisor::Advisor;
+pub use crate::experiment::book::shuffled as book_position;
 pub use crate::show::plots::ImageFormat;
 pub use crate::show::tables::Format;
 
