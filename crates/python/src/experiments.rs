@@ -33,14 +33,9 @@ impl Source {
     }
 }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub(crate) struct Run {
-    out: Option<PathBuf>,
-    only: Vec<String>,
-    fresh: bool,
-    vouch: Vec<String>,
-    threads: Option<usize>,
+/// One entry of a dict of options.
+fn option<'py, T: FromPyObjectOwned<'py>>(how: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
+    how.get_item(name)?.extract().map_err(Into::into)
 }
 
 pub(crate) fn lab_of(host: &Host, kinds: Vec<Kind>) -> Lab {
@@ -52,44 +47,17 @@ pub(crate) fn lab_of(host: &Host, kinds: Vec<Kind>) -> Lab {
 pub(crate) fn run(
     py: Python<'_>,
     source: Source,
-    how: Run,
+    how: &Bound<'_, PyAny>,
     kinds: Vec<Kind>,
     listener: Py<PyAny>,
 ) -> PyResult<Option<PathBuf>> {
     let host = Host::new(Some(listener));
-    let lab = lab_of(&host, kinds).with_threads(how.threads);
+    let lab = lab_of(&host, kinds).with_threads(option::<Option<usize>>(how, "threads")?);
     let mut options = RunOptions::default();
-    (options.out, options.only, options.fresh) = (how.out, how.only, how.fresh);
-    options.vouch = how.vouch;
+    (options.out, options.only) = (option(how, "out")?, option(how, "only")?);
+    (options.fresh, options.vouch) = (option(how, "fresh")?, option(how, "vouch")?);
     let results = host.serve(py, || lab.run(&lab.plan(&source.config()?)?, &options))?;
     Ok(results.folder().map(Into::into))
-}
-
-/// How to compare, as `Reading` in `results.py` says.
-#[derive(FromPyObject)]
-pub(crate) struct Choices {
-    baseline: Option<String>,
-    by: Option<String>,
-    pool: bool,
-    columns: Vec<(String, String)>,
-    vouch: Vec<String>,
-    dropped: bool,
-}
-
-#[pyfunction]
-pub(crate) fn compare(
-    py: Python<'_>,
-    paths: Vec<PathBuf>,
-    choices: Choices,
-    listener: Py<PyAny>,
-) -> PyResult<Results> {
-    let (host, mut options) = (Host::new(Some(listener)), CompareOptions::default());
-    let Choices { baseline, by, pool, columns, vouch, dropped } = choices;
-    (options.baseline, options.by, options.columns) = (baseline, by, columns);
-    (options.pool, options.vouch, options.dropped) = (pool, vouch, dropped);
-    let lab = lab_of(&host, Vec::new());
-    let results = host.serve(py, || lab.compare(&paths, &options))?;
-    Ok(Results { results, host })
 }
 
 /// Runs a command line, and returns its exit status.
@@ -110,6 +78,16 @@ pub(crate) struct Results {
 
 #[pymethods]
 impl Results {
+    #[new]
+    fn new(paths: Vec<PathBuf>, how: &Bound<'_, PyAny>, listener: Py<PyAny>) -> PyResult<Self> {
+        let (host, mut options) = (Host::new(Some(listener)), CompareOptions::default());
+        (options.baseline, options.by) = (option(how, "baseline")?, option(how, "by")?);
+        (options.pool, options.columns) = (option(how, "pool")?, option(how, "columns")?);
+        (options.vouch, options.dropped) = (option(how, "vouch")?, option(how, "dropped")?);
+        let lab = lab_of(&host, Vec::new());
+        Ok(Self { results: host.serve(how.py(), || lab.compare(&paths, &options))?, host })
+    }
+
     fn folder(&self) -> Option<PathBuf> {
         self.results.folder().map(Into::into)
     }

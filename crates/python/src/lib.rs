@@ -24,7 +24,7 @@ mod _native {
         format_board, parse_boards, read_boards, rollouts, shape_of, slides, spawn,
     };
     #[pymodule_export]
-    use crate::experiments::{command, compare, run};
+    use crate::experiments::{command, run};
     #[pymodule_export]
     use crate::kinds::built_in_names;
     #[pymodule_export]

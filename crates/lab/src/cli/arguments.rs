@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use engine::{Backend, Game, LargestTile, Size, WideBoard};
+use engine::{Backend, Game, LargestTile, Rules, Size, WideBoard};
 use search::endgame::TableSet;
 
 use crate::base::error::{Error, Result};
@@ -104,6 +104,10 @@ pub(crate) struct RuleArgs {
 }
 
 impl RuleArgs {
+    pub(crate) fn rules(self) -> Rules {
+        Rules::from(self.size).with_largest_tile(self.largest_tile)
+    }
+
     /// Reads the value of `--board`.
     pub(crate) fn board(self, text: &str) -> Result<WideBoard> {
         let board = WideBoard::parse(text, self.size, self.largest_tile);
@@ -112,11 +116,8 @@ impl RuleArgs {
 
     /// Game 0 of an experiment with this seed, from `board` or else from the opening.
     pub(crate) fn game(self, board: Option<WideBoard>, seed: u64) -> Game {
-        let game = match board {
-            Some(board) => Game::from_wide_board(self.size, board, seed, 0),
-            None => Game::new(self.size, seed, 0),
-        };
-        game.with_largest_tile(self.largest_tile)
+        let from = |board| Game::from_wide_board(self.rules(), board, seed, 0);
+        board.map_or_else(|| Game::new(self.rules(), seed, 0), from)
     }
 }
 

@@ -28,7 +28,6 @@ pub use crate::show::plots::ImageFormat;
 pub use crate::show::tables::Format;
 
 // Only the command line needs these so far.
-pub(crate) use self::preparing::BookOptions;
 pub(crate) use self::replay::Replay;
 pub(crate) use self::running::TuneOptions;
 pub(crate) use self::timeline::Timeline;

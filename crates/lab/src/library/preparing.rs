@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::{LargestTile, Size};
+use engine::{Rules, Size};
 use search::solver::{Solution, check_solvable};
 
 use super::config::Plan;
@@ -20,16 +20,6 @@ use crate::experiment::runner::{Collector, book_of, check_shard};
 const BOOK: FileKind =
     FileKind { name: "a book that lab wrote", begins: |start| start.starts_with(HEADING) };
 
-/// The fields mean what the flags of `lab book` do.
-pub(crate) struct BookOptions {
-    pub(crate) agent: String,
-    pub(crate) moment: Moment,
-    pub(crate) positions: u64,
-    pub(crate) seed: u64,
-    pub(crate) size: Size,
-    pub(crate) largest_tile: LargestTile,
-}
-
 impl Lab {
     /// The answer to a problem, and the file of the cache that holds it.
     pub(crate) fn solve<P: Problem>(&self, problem: P) -> Result<(P::Answer, PathBuf)> {
@@ -45,16 +35,23 @@ impl Lab {
     ) -> Result<Option<Arc<Solution>>> {
         match advisor.and_then(|advisor| advisor.setup.get(&search::Need::Solution).ok()) {
             None if check_solvable(size).is_ok() => {
-                Ok(Some(Arc::new(self.solve(engine::Rules::from(size))?.0)))
+                Ok(Some(Arc::new(self.solve(Rules::from(size))?.0)))
             }
             loaded => Ok(loaded),
         }
     }
 
     /// Collects start positions from an agent's games, into a file.
-    pub(crate) fn collect_book(&self, options: BookOptions, out: &Path) -> Result<()> {
-        let BookOptions { agent, moment, positions, seed, size, largest_tile } = options;
-        let agent = Variant::of_spec(&agent, size, &self.registry)
+    pub(crate) fn collect_book(
+        &self,
+        agent: &str,
+        Rules { size, largest_tile, .. }: Rules,
+        moment: Moment,
+        positions: u64,
+        seed: u64,
+        out: &Path,
+    ) -> Result<()> {
+        let agent = Variant::of_spec(agent, size, &self.registry)
             .map_err(|cause| Error::input(cause).at("--agent"))?;
         check_replaceable(out, BOOK, &[])?;
         let context = config::Plan { largest_tile, ..config::Plan::of_agent(agent.clone(), size) };

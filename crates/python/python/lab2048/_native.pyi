@@ -20,7 +20,6 @@ __all__ = [
     "Results",
     "built_in_names",
     "command",
-    "compare",
     "format_board",
     "parse_boards",
     "read_boards",
@@ -52,11 +51,6 @@ def command(arguments: Sequence[str], kinds: Sequence[Kind]) -> int: ...
 def run(
     source: Source, how: Mapping[str, object], kinds: Sequence[Kind], listener: _Listener
 ) -> Path: ...
-def compare(
-    paths: Sequence[Path],
-    choices: object,
-    listener: _Listener,
-) -> Results: ...
 
 @final
 class Games:
@@ -94,6 +88,9 @@ class Player:
 
 @final
 class Results:
+    def __new__(
+        cls, paths: Sequence[Path], how: Mapping[str, object], listener: _Listener
+    ) -> Self: ...
     def folder(self) -> Path | None: ...
     def games(self) -> list[tuple[str, list[tuple[str, NDArray[np.float64]]]]]: ...
     def findings(self) -> list[str]: ...

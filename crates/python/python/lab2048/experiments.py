@@ -11,7 +11,7 @@ from lab2048._config import Config, source
 from lab2048._listener import Listener
 from lab2048.extensions import registered
 from lab2048.plots import Plots
-from lab2048.results import Reading, Results
+from lab2048.results import Results
 
 Input = PathLike | Results
 
@@ -86,8 +86,8 @@ def compare(
             separate trainings.
         dropped: Includes the agents that have been dropped from a run's config.
     """
-    renamings = list((columns or {}).items())
-    return Results(Reading(_paths(inputs), baseline, by, pool, renamings, names(vouch), dropped))
+    how = {"baseline": baseline, "by": by, "pool": pool, "vouch": names(vouch), "dropped": dropped}
+    return Results(_paths(inputs), {**how, "columns": list((columns or {}).items())})
 
 
 def plot(

@@ -3,7 +3,6 @@
 import io
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,22 +17,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
-class Reading:
-    """What to compare, and how."""
-
-    paths: list[Path]
-    baseline: str | None = None
-    by: str | None = None
-    pool: bool = False
-    columns: list[tuple[str, str]] = field(default_factory=list)
-    vouch: list[str] = field(default_factory=list)
-    dropped: bool = False
-
-    def read(self) -> _native.Results:
-        return _native.compare(self.paths, self, Listener(quiet=True))
-
-
 class Results:
     """What `run`, `load` and `compare` return. It prints as `lab compare` does.
 
@@ -41,12 +24,12 @@ class Results:
     those files again, as `decisions` and `compare` do, raises `ValueError` once the games are gone.
     """
 
-    def __init__(self, reading: Reading, summary: str | None = None) -> None:
-        self._reading, self._native = reading, reading.read()
+    def __init__(self, paths: list[Path], how: dict[str, Any], summary: str | None = None) -> None:
+        self._how, self._native = how, _native.Results(paths, how, Listener(quiet=True))
         if summary not in (None, self.table(format="csv")):
-            raise ValueError(f"the games of {reading.paths} have changed since they were pickled")
-        self._files = None if reading.columns else _tables.games_files(reading.paths)
-        self.paths = reading.paths
+            raise ValueError(f"the games of {paths} have changed since they were pickled")
+        self._files = None if how["columns"] else _tables.games_files(paths)
+        self.paths = paths
         """The folders and files that were read."""
         self.folder = self._native.folder()
         """The result folder, if there is exactly one."""
@@ -118,4 +101,4 @@ class Results:
         return self.table().rstrip()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Results, (self._reading, self.table(format="csv"))
+        return Results, (self.paths, self._how, self.table(format="csv"))

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::text::human;
 use crate::cli::arguments::{MachineArgs, RuleArgs};
 use crate::cli::signals;
-use crate::library::{BookOptions, BookRecipe, Lab, Moment};
+use crate::library::{BookRecipe, Lab, Moment};
 
 /// Collect start positions from an agent's games, for the `book` of an experiment
 #[derive(clap::Args)]
@@ -45,12 +45,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let Args { agent, tile_sum, moves_before_loss, positions, out, rules, seed, machine } = args;
-    let RuleArgs { size, largest_tile } = rules;
     let moment = tile_sum.map(Moment::TileSum).or(moves_before_loss.map(Moment::BeforeLoss));
     let moment = moment.expect("clap asks for one of them");
     let lab = machine.apply(lab);
     signals::end_soon(&lab.watch)?;
-    lab.collect_book(BookOptions { agent, moment, positions, seed, size, largest_tile }, &out)?;
+    lab.collect_book(&agent, rules.rules(), moment, positions, seed, &out)?;
     lab.watch.note(format!("Wrote {} to {}", human::counted(positions, "position"), out.display()));
     Ok(())
 }
