@@ -35,7 +35,7 @@ pub(crate) use self::training::{TrainOptions, Trained, Trainee};
 pub(crate) use crate::experiment::advisor::Question;
 pub(crate) use crate::experiment::boards::read_boards as read_boards_under;
 pub(crate) use crate::experiment::config::{BookRecipe, Moment};
-pub(crate) use crate::experiment::folder::Shard;
+pub(crate) use crate::experiment::folder::{Environment, Shard};
 pub(crate) use crate::experiment::resources::cache_folder;
 pub(crate) use crate::show::position::tree::{Tree, TreeFile};
 pub(crate) use crate::show::position::{Assessment, TileColours};

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::threads;
 use crate::cli::console::print_line;
 use crate::cli::speed::{self, Speed};
-use crate::experiment::folder::Environment;
+use crate::library::Environment;
 
 /// Measure how many moves a second the engine and the agents simulate on this machine
 #[derive(clap::Args)]
