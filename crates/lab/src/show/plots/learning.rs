@@ -58,7 +58,7 @@ fn mean(trainings: &[Series]) -> Result<Vec<Point>> {
     };
     let mean = |&Point { x, .. }: &Point| {
         let scores: Option<Vec<_>> = trainings.iter().map(|it| score(&it.points, x)).collect();
-        Some(Point::new(x, Moments::of(scores?.into_iter())?.estimate()))
+        Some(Point::new(x, Moments::of(scores?)?.estimate()))
     };
     let lines = trainings.iter().map(|it| Vec::from_iter(it.points.iter().filter_map(mean)));
     let problem = "--pool: the learning curves have no stretch of episodes in common";
