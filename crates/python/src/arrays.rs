@@ -22,8 +22,11 @@ pub(crate) fn parse_size(text: &str) -> PyResult<Size> {
     text.parse().map_err(refusal)
 }
 
-pub(crate) fn rules_of(size: Size, largest_tile: u32) -> PyResult<Rules> {
-    Ok(Rules::from(size).with_largest_tile(largest_tile.to_string().parse().map_err(refusal)?))
+pub(crate) fn rules_of(size: Size, four_chance: f64, largest_tile: u32) -> PyResult<Rules> {
+    let mut rules = Rules::from(size);
+    rules.four_chance = four_chance.to_string().parse().map_err(refusal)?;
+    rules.largest_tile = largest_tile.to_string().parse().map_err(refusal)?;
+    Ok(rules)
 }
 
 /// Boards that have been copied out of an array, so that no lock is needed to read them.

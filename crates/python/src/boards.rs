@@ -4,7 +4,9 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use engine::{Afterstate, LargestTile, Move, Policy, Rollouts, Rules, WideBoard, agent_rng};
+use engine::{
+    Afterstate, FourChance, LargestTile, Move, Policy, Rollouts, Rules, WideBoard, agent_rng,
+};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
@@ -35,10 +37,15 @@ pub(crate) fn parse_boards<'py>(
 }
 
 #[pyfunction]
-pub(crate) fn read_boards<'py>(py: Python<'py>, path: PathBuf, size: &str) -> PyResult<Grids<'py>> {
-    let size = parse_size(size)?;
-    let boards = py.detach(|| lab::read_boards(path, size)).map_err(exception)?;
-    Ok(unpack(size, boards.into_iter()).into_pyarray(py))
+pub(crate) fn read_boards<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    size: &str,
+    four_chance: f64,
+) -> PyResult<Grids<'py>> {
+    let rules = rules_of(parse_size(size)?, four_chance, 65536)?;
+    let boards = py.detach(|| lab::read_boards(path, rules)).map_err(exception)?;
+    Ok(unpack(rules.size, boards.into_iter()).into_pyarray(py))
 }
 
 #[pyfunction]
@@ -53,7 +60,7 @@ pub(crate) fn slides(
     boards: Boards,
     largest_tile: u32,
 ) -> PyResult<(Grids<'_>, Matrix<'_, i64>, Matrix<'_, bool>)> {
-    let rules = rules_of(boards.size, largest_tile)?;
+    let rules = rules_of(boards.size, FourChance::STANDARD.get(), largest_tile)?;
     let (afterstates, rewards, legal) = py.detach(|| {
         let (mut afterstates, mut rewards, mut legal) = (Vec::new(), Vec::new(), Vec::new());
         for board in boards.all {
@@ -73,14 +80,20 @@ pub(crate) fn slides_of(board: WideBoard, rules: Rules) -> [(WideBoard, u32); 4]
 }
 
 #[pyfunction]
-pub(crate) fn spawn(py: Python<'_>, afterstates: Boards, seed: u64) -> Grids<'_> {
+pub(crate) fn spawn(
+    py: Python<'_>,
+    afterstates: Boards,
+    four_chance: f64,
+    seed: u64,
+) -> PyResult<Grids<'_>> {
+    let rules = rules_of(afterstates.size, four_chance, 65536)?;
     let (Boards { size, all }, mut rng) = (afterstates, agent_rng(seed, 0));
     let spawn = |after: WideBoard| {
         // The low bits are a board with the same empty cells.
-        let spawned = Afterstate::from_bits(after.bits() as u64).spawn(size, &mut rng);
+        let spawned = Afterstate::from_bits(after.bits() as u64).spawn(rules, &mut rng);
         WideBoard::from_bits(after.bits() | u128::from(spawned.bits())).unwrap_or(after)
     };
-    py.detach(|| unpack(size, all.into_iter().map(spawn))).into_pyarray(py)
+    Ok(py.detach(|| unpack(size, all.into_iter().map(spawn))).into_pyarray(py))
 }
 
 /// The score and the length of each rollout, start by start.
@@ -91,13 +104,15 @@ pub(crate) fn rollouts<'py>(
     repeats: NonZeroU32,
     is_guided: bool,
     depth: Option<NonZeroU32>,
+    four_chance: f64,
     seed: u64,
 ) -> PyResult<(Vector<'py, i64>, Vector<'py, i64>)> {
-    let starts = afterstates.afterstates()?;
+    let (starts, rules) =
+        (afterstates.afterstates()?, rules_of(afterstates.size, four_chance, 32768)?);
     let policy = if is_guided { Policy::Guided } else { Policy::Uniform };
     let (mut scores, mut moves) = (Vec::new(), Vec::new());
     py.detach(|| {
-        let mut rollouts = Rollouts::new(afterstates.size).with_policy(policy).with_depth(depth);
+        let mut rollouts = Rollouts::new(rules).with_policy(policy).with_depth(depth);
         let (mut rng, mut checked) = (agent_rng(seed, 0), Instant::now());
         let repeats = repeats.get() as usize;
         for starts in starts.chunks(ROLLOUTS_AT_ONCE.div_ceil(repeats)) {

@@ -104,14 +104,14 @@ impl Agent for Chooser {
             tiles => (tiles, LargestTile::Tile65536),
         };
         let slides = slides_of(board, Rules::from(turn.size()).with_largest_tile(largest));
-        let legal = turn.slides().legal_mask();
+        let (legal, four_chance) = (turn.slides().legal_mask(), turn.rules().four_chance.get());
         let boards = Vec::from_iter([board].into_iter().chain(slides.map(|(after, _)| after)));
         let boards = unpack(turn.size(), boards.into_iter());
         let rewards = slides.map(|(_, reward)| i64::from(reward));
         let direction = self.callback.call(move |agent| {
             let py = agent.py();
             let (boards, rewards) = (boards.into_pyarray(py), PyArray1::from_slice(py, &rewards));
-            action(agent.call_method1("choose", (boards, rewards, legal))?)
+            action(agent.call_method1("choose", (boards, rewards, legal, four_chance))?)
         })?;
         Ok(Decision::new(direction))
     }

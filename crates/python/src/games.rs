@@ -213,11 +213,12 @@ impl Games {
     fn new(
         count: usize,
         book: Boards,
+        four_chance: f64,
         largest_tile: u32,
         ends_on_illegal: bool,
         limits: (u64, u64),
     ) -> PyResult<Self> {
-        let rules = rules_of(book.size, largest_tile)?;
+        let rules = rules_of(book.size, four_chance, largest_tile)?;
         let episodes = Episodes { rules, book: book.all, ends_on_illegal, limits };
         let slots = (0..count).map(|_| episodes.restore(State::default())).collect();
         Ok(Self { episodes, slots })
@@ -273,10 +274,13 @@ impl Games {
         view.into_arrays(py, self.episodes.rules.size)
     }
 
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (usize, Grids<'py>, u32, bool, (u64, u64)) {
+    fn __getnewargs__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (usize, Grids<'py>, f64, u32, bool, (u64, u64)) {
         let Episodes { rules, book, ends_on_illegal, limits } = &self.episodes;
         let book = unpack(rules.size, book.iter().copied()).into_pyarray(py);
-        (0, book, rules.largest_tile.tile(), *ends_on_illegal, *limits)
+        (0, book, rules.four_chance.get(), rules.largest_tile.tile(), *ends_on_illegal, *limits)
     }
 
     fn __getstate__(&self) -> Vec<State> {

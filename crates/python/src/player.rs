@@ -34,24 +34,25 @@ impl Player {
     fn new(
         py: Python<'_>,
         agent: &str,
-        rules: (String, u32),
+        rules: (String, f64, u32),
         source: Option<Source>,
         kinds: Vec<Kind>,
         listener: Py<PyAny>,
     ) -> PyResult<Self> {
-        let (rules, host) = (rules_of(parse_size(&rules.0)?, rules.1)?, Host::new(Some(listener)));
+        let (rules, host) =
+            (rules_of(parse_size(&rules.0)?, rules.1, rules.2)?, Host::new(Some(listener)));
         let lab = lab_of(&host, kinds);
         let (advisor, rules) = host.serve(py, || {
-            let Some(source) = source else { return Ok((lab.advisor(agent, rules.size)?, rules)) };
+            let Some(source) = source else { return Ok((lab.advisor(agent, rules)?, rules)) };
             let plan = lab.plan(&source.config()?)?;
             Ok((lab.advisor_of(&plan, agent)?, plan.rules()))
         })?;
         Ok(Self { advisor: Mutex::new(advisor), rules, host })
     }
 
-    /// The size and the largest tile.
-    fn rules(&self) -> (String, u32) {
-        (self.rules.size.to_string(), self.rules.largest_tile.tile())
+    /// The size, the chance of a 4 and the largest tile.
+    fn rules(&self) -> (String, f64, u32) {
+        (self.rules.size.to_string(), self.rules.four_chance.get(), self.rules.largest_tile.tile())
     }
 
     fn unit(&mut self) -> &'static str {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use engine::{Backend, Game, LargestTile, Rules, Size, WideBoard};
+use engine::{Backend, FourChance, Game, LargestTile, Rules, Size, WideBoard};
 use search::endgame::TableSet;
 
 use crate::base::error::{Error, Result};
@@ -97,15 +97,20 @@ fn renaming(text: &str) -> Result<(String, String), &'static str> {
 pub(crate) struct RuleArgs {
     /// The size of the board
     #[arg(long, value_name = "WxH", default_value_t)]
-    pub(crate) size: Size,
-    /// 65536 lets two 32768s merge
-    #[arg(long, value_name = "TILE", default_value_t)]
-    pub(crate) largest_tile: LargestTile,
+    size: Size,
+    /// The chance that a spawn is a 4, from 0 to 1
+    #[arg(long, value_name = "P", default_value_t, allow_negative_numbers = true)]
+    four_chance: FourChance,
+    /// 32768 keeps two 32768s from merging
+    #[arg(long, value_name = "TILE", default_value_t = Rules::STANDARD.largest_tile)]
+    largest_tile: LargestTile,
 }
 
 impl RuleArgs {
     pub(crate) fn rules(self) -> Rules {
-        Rules::from(self.size).with_largest_tile(self.largest_tile)
+        Rules::from(self.size)
+            .with_four_chance(self.four_chance)
+            .with_largest_tile(self.largest_tile)
     }
 
     /// Reads the value of `--board`.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use engine::{LargestTile, ParseError, Size, WideBoard};
+use engine::{FourChance, ParseError, Rules, Size, WideBoard};
 use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
@@ -11,6 +11,8 @@ use crate::base::text::{TextReader, read_text};
 
 /// How a book that the lab wrote begins. Its size follows.
 pub(crate) const HEADING: &str = "# A 2048 book";
+/// What comes before the chance of a 4 in that line, unless it is the usual one.
+pub(crate) const FOUR_CHANCE: &str = " under four_chance = ";
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const BOARD_COLUMNS: [&str; 3] = ["board", "boards", "final_board"];
 /// How far down a table's header may be, and how many lines one board may take.
@@ -18,26 +20,27 @@ const MAX_LINES: usize = 100;
 const MAX_BOARD_BYTES: usize = 10_000;
 
 /// Every board of a file, or of standard input for `-`. One bad board refuses them all.
-pub(crate) fn read_boards(path: &Path, size: Size, largest: LargestTile) -> Result<Vec<WideBoard>> {
+pub(crate) fn read_boards(path: &Path, rules: Rules) -> Result<Vec<WideBoard>> {
     if path != Path::new("-") {
-        return Reader { path, size, largest }.boards(&read_text(path, MAX_FILE_BYTES)?);
+        return Reader { path, rules }.boards(&read_text(path, MAX_FILE_BYTES)?);
     }
     let path = Path::new("standard input");
     let text = io::read_to_string(TextReader::new(io::stdin(), MAX_FILE_BYTES));
-    Reader { path, size, largest }.boards(&text.map_err(Error::reading(path))?)
+    Reader { path, rules }.boards(&text.map_err(Error::reading(path))?)
 }
 
 struct Reader<'a> {
     path: &'a Path,
-    size: Size,
-    largest: LargestTile,
+    rules: Rules,
 }
 
 impl Reader<'_> {
     fn boards(&self, text: &str) -> Result<Vec<WideBoard>> {
         for (number, line) in (1..).zip(text.lines()) {
-            let stated = line.split_once(HEADING).and_then(|(_, rest)| rest.split(' ').nth(2));
-            self.check_size(stated, number)?;
+            if let Some((_, heading)) = line.split_once(HEADING) {
+                self.check_size(heading.split(' ').nth(2), number)?;
+                self.check_four_chance(heading, number)?;
+            }
         }
         let whole = Some(text).filter(|text| text.len() <= MAX_BOARD_BYTES);
         let boards = if let Some(Ok(board)) = whole.map(|text| self.board(text)) {
@@ -119,24 +122,40 @@ impl Reader<'_> {
         let is_open = text.matches('[').count() > text.matches(']').count();
         let has_cells = |line: &&str| !is_rule(line);
         let cells = text.split(|c: char| !c.is_alphanumeric() && c != '.');
-        let is_short = text.lines().filter(has_cells).count() < self.size.height()
+        let is_short = text.lines().filter(has_cells).count() < self.rules.size.height()
             && cells.filter(|cell| !cell.is_empty()).count()
-                < self.size.width() * self.size.height();
+                < self.rules.size.width() * self.rules.size.height();
         !is_one_line_form && (is_open || is_short) && self.board(text).is_err()
     }
 
     /// A small board reads as the corner of a larger one, so only the file can tell its size.
     fn check_size(&self, stated: Option<&str>, line: usize) -> Result<()> {
-        let other = stated.and_then(|text| text.parse::<Size>().ok()).filter(|it| *it != self.size);
+        let other =
+            stated.and_then(|text| text.parse::<Size>().ok()).filter(|it| *it != self.rules.size);
         other.map_or(Ok(()), |other| {
             let problem =
-                format!("the file holds {other} positions, but the size is {}", self.size);
+                format!("the file holds {other} positions, but the size is {}", self.rules.size);
             Err(Error::input(problem).at(self.place("line", line)))
         })
     }
 
+    /// Play under another chance passes through other positions.
+    fn check_four_chance(&self, heading: &str, line: usize) -> Result<()> {
+        let stated = heading.split_once(FOUR_CHANCE).and_then(|(_, rest)| rest.split(' ').next());
+        let made = stated.map_or(Ok(FourChance::STANDARD), str::parse);
+        let problem = match (made, self.rules.four_chance) {
+            (Ok(made), played) if made == played => return Ok(()),
+            (Ok(made), played) => {
+                format!("the book was made under four_chance = {made}, not {played}")
+            }
+            (Err(cause), _) => cause.to_string(),
+        };
+        let help = "to use its boards all the same, delete that line";
+        Err(Error::input(problem).at(self.place("line", line)).with_help(help))
+    }
+
     fn board(&self, text: &str) -> Result<WideBoard, ParseError> {
-        WideBoard::parse(text, self.size, self.largest)
+        WideBoard::parse(text, self.rules.size, self.rules.largest_tile)
     }
 
     fn parse(&self, text: &str, unit: &str, number: usize) -> Result<WideBoard> {

@@ -28,7 +28,7 @@ impl Book {
     }
 
     pub(crate) fn read(file: &Path, plan: &Plan) -> Result<Self> {
-        let book = Self::new(read_boards(file, plan.size, plan.largest_tile)?);
+        let book = Self::new(read_boards(file, plan.rules)?);
         book.check(plan).map_err(|error| error.at(file.display()))?;
         Ok(book)
     }
@@ -60,8 +60,7 @@ impl Book {
     /// Refuses a position at which the plan's games would end before their first move.
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
         for (number, &board) in self.positions.iter().enumerate() {
-            let game =
-                Game::from_wide_board(plan.size, board, 0, 0).with_largest_tile(plan.largest_tile);
+            let game = Game::from_wide_board(plan.rules, board, 0, 0);
             let fault = match plan.goal {
                 _ if game.is_over() => "has no legal move".to_owned(),
                 Some(goal) if goal.is_reached(&game) => format!("is already at the goal, {goal}"),

@@ -98,6 +98,6 @@ impl Plan {
 
     /// The rules of its games.
     pub fn rules(&self) -> Rules {
-        Rules::from(self.checked.size).with_largest_tile(self.checked.largest_tile)
+        self.checked.rules
     }
 }

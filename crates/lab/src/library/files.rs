@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use engine::{LargestTile, Size, WideBoard};
+use engine::{Rules, WideBoard};
 use search::learning::Network;
 
 use crate::base::error::Result;
@@ -10,9 +10,9 @@ use crate::base::files::{check_replaceable, replace_with};
 use crate::experiment::boards;
 use crate::experiment::resources::networks;
 
-/// Every board of a file, in any form that `lab analyze --boards` reads, with tiles up to 65536.
-pub fn read_boards(path: impl AsRef<Path>, size: Size) -> Result<Vec<WideBoard>> {
-    boards::read_boards(path.as_ref(), size, LargestTile::Tile65536)
+/// Every board of a file, in any form that `lab analyze --boards` reads.
+pub fn read_boards(path: impl AsRef<Path>, rules: impl Into<Rules>) -> Result<Vec<WideBoard>> {
+    boards::read_boards(path.as_ref(), rules.into())
 }
 
 /// The network in a weights file, unless it is damaged or does not fit in memory.

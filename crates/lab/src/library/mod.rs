@@ -33,7 +33,6 @@ pub(crate) use self::running::TuneOptions;
 pub(crate) use self::timeline::Timeline;
 pub(crate) use self::training::{TrainOptions, Trained, Trainee};
 pub(crate) use crate::experiment::advisor::Question;
-pub(crate) use crate::experiment::boards::read_boards as read_boards_under;
 pub(crate) use crate::experiment::config::{BookRecipe, Moment};
 pub(crate) use crate::experiment::folder::{Environment, Shard};
 pub(crate) use crate::experiment::resources::cache_folder;

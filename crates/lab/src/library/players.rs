@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use engine::Size;
+use engine::Rules;
 use search::{Blueprint, Log, NetworkSource, ParamError, Player, Spec};
 
 use super::config::Plan;
@@ -17,8 +17,8 @@ use crate::experiment::resources::Resources;
 
 impl Lab {
     /// The agent of a `KIND[:path=value,...]`.
-    pub fn advisor(&self, spec: &str, size: Size) -> Result<Advisor> {
-        self.typed(spec, size, &Recipes::new())
+    pub fn advisor(&self, spec: &str, rules: impl Into<Rules>) -> Result<Advisor> {
+        self.typed(spec, rules.into(), &Recipes::new())
     }
 
     /// One of a plan's [agents](Plan::agents).
@@ -29,15 +29,15 @@ impl Lab {
             return Err(Error::input(format!("`{name}` has several variants")).with_help(help));
         }
         let blueprint = plan.variants[0].blueprint.clone();
-        self.build(name, blueprint, plan.size, &plan.networks, plan.source.directory())
+        self.build(name, blueprint, plan.rules, &plan.networks, plan.source.directory())
     }
 
     /// Like [`Lab::advisor`], for playing whole games. Call [`Player::start_game`] before each.
     ///
     /// There is one copy, unless its evaluator gathers the leaves of many games. Then there are as
     /// many as should [play together](search::play_together).
-    pub fn players(&self, spec: &str, size: Size) -> Result<Vec<Player>> {
-        self.advisor(spec, size).and_then(all_copies)
+    pub fn players(&self, spec: &str, rules: impl Into<Rules>) -> Result<Vec<Player>> {
+        self.advisor(spec, rules).and_then(all_copies)
     }
 
     /// Like [`Lab::players`], for one of a plan's agents.
@@ -46,19 +46,20 @@ impl Lab {
     }
 
     /// The agent of a `KIND[:path=value,...]`, which may name these network `recipes`.
-    pub(super) fn typed(&self, spec: &str, size: Size, recipes: &Recipes) -> Result<Advisor> {
-        let blueprint = self.configure(spec, spec.parse(), size);
+    pub(super) fn typed(&self, spec: &str, rules: Rules, recipes: &Recipes) -> Result<Advisor> {
+        let blueprint = self.configure(spec, spec.parse(), rules);
         let blueprint =
             blueprint.map_err(|it| it.with_help("`lab list agents` lists the parameters"));
-        self.build(spec, blueprint?, size, recipes, "".as_ref())
+        self.build(spec, blueprint?, rules, recipes, "".as_ref())
     }
 
     /// One of a run's agents, with the parameters and the networks that it played with.
     pub(super) fn recorded(&self, agent: &AgentEntry, run: &Manifest) -> Result<Advisor> {
-        let size = run.board_size()?;
-        let blueprint = self.configure(&agent.name, Ok(agent.spec(&self.registry, size)?), size)?;
+        let rules = run.rules()?;
+        let blueprint =
+            self.configure(&agent.name, Ok(agent.spec(&self.registry, rules)?), rules)?;
         let directory = run.directory.as_deref().unwrap_or(Path::new(""));
-        let advisor = self.build(&agent.name, blueprint, size, &recipes(run), directory)?;
+        let advisor = self.build(&agent.name, blueprint, rules, &recipes(run), directory)?;
         for (source, network) in advisor.setup.networks() {
             let (NetworkSource::File(name) | NetworkSource::Recipe(name)) = source else {
                 continue;
@@ -77,23 +78,23 @@ impl Lab {
         &self,
         name: &str,
         spec: Result<Spec, ParamError>,
-        size: Size,
+        rules: Rules,
     ) -> Result<Arc<Blueprint>> {
         let refusal = |cause| Error::input(escape::terminal(&format!("agent `{name}`: {cause}")));
-        spec.and_then(|spec| self.registry.configure(&spec, size)).map(Arc::new).map_err(refusal)
+        spec.and_then(|spec| self.registry.configure(&spec, rules)).map(Arc::new).map_err(refusal)
     }
 
     fn build(
         &self,
         name: &str,
         blueprint: Arc<Blueprint>,
-        size: Size,
+        rules: Rules,
         recipes: &Recipes,
         directory: &Path,
     ) -> Result<Advisor> {
         let (threads, backend) = (self.machine.threads(), self.machine.backend);
         let watch = self.armed_watch()?;
-        let resources = Resources { size, directory, recipes, threads, backend, watch };
+        let resources = Resources { rules, directory, recipes, threads, backend, watch };
         let (mut setup, listener) = (resources.setup(blueprint.needs())?, watch.clone());
         setup.log = Log::new(move |_program, line| listener.note(line));
         Advisor::new(name, blueprint, setup, watch)

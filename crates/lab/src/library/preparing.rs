@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::{Rules, Size};
+use engine::Rules;
 use search::solver::{Solution, check_solvable};
 
 use super::config::Plan;
@@ -30,13 +30,11 @@ impl Lab {
     /// The solution of a board that is small enough, which an `advisor` may have loaded already.
     pub(crate) fn solution(
         &self,
-        size: Size,
+        rules: Rules,
         advisor: Option<&Advisor>,
     ) -> Result<Option<Arc<Solution>>> {
         match advisor.and_then(|advisor| advisor.setup.get(&search::Need::Solution).ok()) {
-            None if check_solvable(size).is_ok() => {
-                Ok(Some(Arc::new(self.solve(Rules::from(size))?.0)))
-            }
+            None if check_solvable(rules.size).is_ok() => Ok(Some(Arc::new(self.solve(rules)?.0))),
             loaded => Ok(loaded),
         }
     }
@@ -45,16 +43,16 @@ impl Lab {
     pub(crate) fn collect_book(
         &self,
         agent: &str,
-        Rules { size, largest_tile, .. }: Rules,
+        rules: Rules,
         moment: Moment,
         positions: u64,
         seed: u64,
         out: &Path,
     ) -> Result<()> {
-        let agent = Variant::of_spec(agent, size, &self.registry)
+        let agent = Variant::of_spec(agent, rules, &self.registry)
             .map_err(|cause| Error::input(cause).at("--agent"))?;
         check_replaceable(out, BOOK, &[])?;
-        let context = config::Plan { largest_tile, ..config::Plan::of_agent(agent.clone(), size) };
+        let context = config::Plan::of_agent(agent.clone(), rules);
         let recipe = BookRecipe { agent, moment, positions, seed };
         let collector = Collector::new(&recipe, &context, &self.machine, self.armed_watch()?)?;
         collector.collect_into(out).map(drop)

@@ -40,7 +40,7 @@ impl<'a> Replay<'a> {
         let bare = name.strip_prefix(OWN).unwrap_or(name);
         let problem = match (run.agent(name).or_else(|_| run.agent(bare)), is_kind) {
             (Ok(agent), false) => return lab.recorded(agent, run),
-            (Err(_), true) => return lab.typed(name, run.board_size()?, &recipes(run)),
+            (Err(_), true) => return lab.typed(name, run.rules()?, &recipes(run)),
             (Ok(_), true) => format!(
                 "both one of the run's agents and a kind; write `{OWN}{name}` for the agent, or \
                  `{name}:` for the kind with its defaults"

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use engine::{Afterstate, Board, LargestTile, Size, WideBoard};
+use engine::{Afterstate, Board, Size, WideBoard};
 use search::learning::{Network, Recipe, Trainer};
 
 use super::markdown::in_repository;
@@ -61,7 +61,7 @@ fn files_of_boards() {
     let file = folder.path().join("boards.txt");
     fuzz(&originals, 1500, |_, input| {
         fs::write(&file, input).unwrap();
-        let boards = read_boards(&file, Size::STANDARD, LargestTile::Tile65536);
+        let boards = read_boards(&file, Size::STANDARD.into());
         is_accepted(boards.map(|boards| assert!(!boards.is_empty())), folder.path())
     });
 }
@@ -114,6 +114,7 @@ book = { agent = "flat:budget.simulations=8", tile_sum = 100, positions = 4, see
 goal = { tile = 256 }
 stop = { margin = 0.02, baseline = "few" }
 record = "decisions"
+four_chance = 0.1
 largest_tile = 65536
 [agents.few]
 kind = "mcts"
@@ -138,7 +139,7 @@ sweep.budget.time = { from = "10us", to = "1ms", steps = 3 }
             // What `lab tune` prints for a variant must give that variant again.
             let variant = plan.variants.last().unwrap();
             if variant.blueprint.needs().is_empty() {
-                let printed = format!("size = '{}'\n{}", plan.size, variant.to_toml());
+                let printed = format!("size = '{}'\n{}", plan.rules.size, variant.to_toml());
                 let again = plan_of(printed.as_bytes()).unwrap();
                 assert_eq!(again.variants[0].spec.to_string(), variant.spec.to_string());
             }
@@ -165,7 +166,7 @@ sweep.power = { from = 8, to = 2 }
         let plan =
             Plan::for_tuning(Source::from_text(origin, text), &Default::default(), &registry)?;
         for table in &plan.tables {
-            for space in Space::all_of(table, plan.size, &registry)? {
+            for space in Space::all_of(table, plan.rules, &registry)? {
                 // Tuning checks the ends before it plays, so no point between them may be refused.
                 space.starting_settings(&space.corners()?[0])?;
                 space.variant(&space.start()).unwrap();
@@ -193,8 +194,9 @@ fn books() {
     fuzz(&originals, 1000, |_, input| {
         fs::write(file, input).unwrap();
         let outcome = Book::read(file, &plan).map(|book| {
-            let is_playable =
-                |it: &WideBoard| !it.downgraded().is_game_over(plan.size) && it.tile_sum() < 2000;
+            let is_playable = |it: &WideBoard| {
+                !it.downgraded().is_game_over(plan.rules.size) && it.tile_sum() < 2000
+            };
             assert!(!book.positions.is_empty() && book.positions.iter().all(is_playable));
             let lines = book.positions.iter().map(|board| format!("{board}\n"));
             fs::write(file, String::from_iter(lines)).unwrap();

@@ -1,5 +1,6 @@
 """Gives arguments the shape and type that the Rust half expects, or says what is wrong."""
 
+import numbers
 import operator
 import os
 from collections.abc import Sequence
@@ -30,6 +31,14 @@ def whole_number(name: str, value: SupportsIndex, low: int, high: int = MAX_SEED
 def one_of(name: str, value: Any, choices: Sequence[Any]) -> None:
     if value not in choices:
         raise ValueError(f"`{name}` must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def chance(four_chance: float) -> float:
+    if isinstance(four_chance, bool) or not isinstance(four_chance, numbers.Real):
+        raise TypeError(f"`four_chance` must be a number, not {four_chance!r}")
+    if not 0 <= float(four_chance) <= 1:
+        raise ValueError(f"`four_chance` must be from 0 to 1, not {four_chance}")
+    return float(four_chance)
 
 
 def max_exponent(largest_tile: int) -> int:
@@ -66,10 +75,12 @@ def board_array(boards: ArrayLike, highest: int = 16) -> tuple[Boards, tuple[int
     return flat, array.shape[:-2]
 
 
-def positions(boards: Positions, size: str, highest: int = 16) -> tuple[Boards, tuple[int, ...]]:
-    """Like `board_array`, for boards of a known size, which may be text or a file's `Path`."""
+def positions(
+    boards: Positions, size: str, four_chance: float, highest: int
+) -> tuple[Boards, tuple[int, ...]]:
+    """Like `board_array`, for boards of a known game, which may be text or a file's `Path`."""
     if isinstance(boards, os.PathLike):
-        boards = _native.read_boards(boards, size)
+        boards = _native.read_boards(boards, size, four_chance)
     elif isinstance(boards, str):
         boards = _native.parse_boards([boards], size)[0]
     elif isinstance(boards, list | tuple) and all(isinstance(text, str) for text in boards):

@@ -14,6 +14,7 @@ from lab2048._checks import (
     MAX_SEED,
     Boards,
     Positions,
+    chance,
     max_exponent,
     one_of,
     packed,
@@ -42,6 +43,7 @@ class Games:
         count: int,
         size: str,
         start: Positions | None,
+        four_chance: float,
         largest_tile: int,
         illegal: Illegal,
         max_illegal: int,
@@ -50,9 +52,12 @@ class Games:
         one_of("illegal", illegal, ("ignore", "terminate", "raise"))
         self.size, self.largest_tile, self.refuses_illegal = size, largest_tile, illegal == "raise"
         self.shape, self.highest = _native.shape_of(size), max_exponent(largest_tile)
+        self.four_chance = chance(four_chance)
         book = np.zeros((0, *self.shape), np.uint8) if start is None else self._starts(start)
         limits = (max_steps, whole_number("max_illegal", max_illegal, 1))
-        self.native = _native.Games(count, book, largest_tile, illegal == "terminate", limits)
+        self.native = _native.Games(
+            count, book, self.four_chance, largest_tile, illegal == "terminate", limits
+        )
         self.has_started = False
 
     def space(self) -> Box:
@@ -80,7 +85,7 @@ class Games:
         self.has_started = True
 
     def _starts(self, given: Positions) -> Boards:
-        boards, _ = positions(given, self.size, self.highest)
+        boards, _ = positions(given, self.size, self.four_chance, self.highest)
         if not len(boards):
             raise ValueError("at least one start position is needed")
         is_over = ~slides(boards, largest_tile=self.largest_tile).legal.any(axis=1)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lab2048 import _native
-from lab2048._checks import Boards, board_array, max_exponent, one_of, whole_number
+from lab2048._checks import Boards, board_array, chance, max_exponent, one_of, whole_number
 
 Seed = int | np.random.Generator | None
 
@@ -61,13 +61,14 @@ def slides(boards: ArrayLike, *, largest_tile: int = 65536) -> Slides:
     )
 
 
-def spawn(afterstates: ArrayLike, seed: Seed = None) -> Boards:
-    """Puts a 2, or one time in ten a 4, on an empty cell of each board. A full board stays.
+def spawn(afterstates: ArrayLike, seed: Seed = None, *, four_chance: float = 0.1) -> Boards:
+    """Puts a 2, or with `four_chance` a 4, on an empty cell of each board. A full board stays.
 
     The same whole `seed` gives the same draws, so pass a `numpy.random.Generator` in a loop.
     """
     flat, leading = board_array(afterstates)
-    return _native.spawn(flat, _draw(seed)).reshape(leading + flat.shape[1:])
+    spawned = _native.spawn(flat, chance(four_chance), _draw(seed))
+    return spawned.reshape(leading + flat.shape[1:])
 
 
 def rollouts(
@@ -76,6 +77,7 @@ def rollouts(
     *,
     policy: Literal["uniform", "guided"] = "uniform",
     depth: int | None = None,
+    four_chance: float = 0.1,
     seed: Seed = None,
 ) -> Rollouts:
     """Plays `repeats` games from each afterstate, starting with its spawn.
@@ -88,7 +90,9 @@ def rollouts(
     one_of("policy", policy, ("uniform", "guided"))
     if depth is not None:
         depth = whole_number("depth", depth, 1, 2**32 - 1)
-    scores, moves = _native.rollouts(flat, repeats, policy == "guided", depth, _draw(seed))
+    scores, moves = _native.rollouts(
+        flat, repeats, policy == "guided", depth, chance(four_chance), _draw(seed)
+    )
     return Rollouts(scores.reshape(*leading, repeats), moves.reshape(*leading, repeats))
 
 

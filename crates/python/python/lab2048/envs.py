@@ -35,6 +35,7 @@ class GameEnv(gymnasium.Env[Boards, SupportsIndex]):
         size: `WIDTHxHEIGHT`, each from 2 to 4.
         start: One position or several, as text, exponents or the `Path` of a book. The seed
             shuffles them, and the games start from each in turn, as in an experiment.
+        four_chance: The chance that a spawn is a 4, from 0 to 1.
         largest_tile: 65536, or 32768 to keep two 32768s from merging.
         illegal: A move that changes nothing has the reward 0 and spawns no tile. It is otherwise
             ignored, or terminates the game, or raises `ValueError`.
@@ -49,13 +50,16 @@ class GameEnv(gymnasium.Env[Boards, SupportsIndex]):
         *,
         size: str = "4x4",
         start: Positions | None = None,
+        four_chance: float = 0.1,
         largest_tile: int = 65536,
         illegal: Illegal = "ignore",
         max_illegal: int = MAX_ILLEGAL,
         render_mode: str | None = None,
     ) -> None:
         one_of("render_mode", render_mode, (None, *RENDER_MODES))
-        self._join(Games(1, size, start, largest_tile, illegal, max_illegal), 0, render_mode)
+        self._join(
+            Games(1, size, start, four_chance, largest_tile, illegal, max_illegal), 0, render_mode
+        )
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
         """Starts game 0 of `seed`, with the spawns that it has in the lab, or else the next game.

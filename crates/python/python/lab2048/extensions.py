@@ -48,6 +48,8 @@ class Turn:
     rewards: NDArray[np.int64]
     rng: np.random.Generator
     """Seeded for this game. Results repeat only if all draws come from it."""
+    four_chance: float
+    """The chance that a spawn is a 4, in the game that the agent believes in."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -270,8 +272,8 @@ class _Instance:
     def __init__(self, title: str, instance: Any, seed: int) -> None:
         self.title, self.instance, self.rng = title, instance, np.random.default_rng(seed)
 
-    def choose(self, boards: Boards, rewards: NDArray[np.int64], legal: int) -> int:
-        turn = Turn(boards[0], _LEGAL[legal].copy(), boards[1:], rewards, self.rng)
+    def choose(self, boards: Boards, rewards: NDArray[np.int64], legal: int, chance: float) -> int:
+        turn = Turn(boards[0], _LEGAL[legal].copy(), boards[1:], rewards, self.rng, chance)
         return self._checked(self.instance.choose(turn), legal)
 
     def select(self, afterstates: Boards, numbers: Floats, legal: int, depth: int) -> int:

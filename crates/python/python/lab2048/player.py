@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab2048 import _native
-from lab2048._checks import Boards, Positions, max_exponent, one_of, positions, whole_number
+from lab2048._checks import Boards, Positions, chance, max_exponent, one_of, positions, whole_number
 from lab2048._config import Config, source
 from lab2048._listener import Listener
 from lab2048.extensions import registered
@@ -57,6 +57,7 @@ class Player:
         agent: A spec as `lab analyze --agent` takes it, such as `"mcts:budget.simulations=100"`,
             or the agent's table as a dict. With a `config`, it is the name of one of its agents.
         size: `WIDTHxHEIGHT`. It is 4x4 unless this or the config says otherwise.
+        four_chance: The chance that a spawn is a 4. It is 0.1 unless this or the config says so.
         largest_tile: 65536 unless this or the config says 32768, which keeps 32768s from merging.
         config: An experiment's name, path or dict.
     """
@@ -66,20 +67,23 @@ class Player:
         agent: str | Mapping[str, Any],
         *,
         size: str | None = None,
+        four_chance: float | None = None,
         largest_tile: int | None = None,
         config: Config | None = None,
     ) -> None:
         if isinstance(agent, Mapping):
             if config is not None:
                 raise TypeError("with a `config`, the agent is the name of one of its agents")
-            agent, config = "agent", {"agents": {"agent": agent}, "largest_tile": 65536}
+            agent, config = "agent", {"agents": {"agent": agent}}
         elif not isinstance(agent, str):
             raise TypeError(f'an agent is a spec such as "mcts", or a dict, not {agent!r}')
         one_of("largest_tile", largest_tile, (None, 32768, 65536))
-        rules = {"size": size, "largest_tile": largest_tile}
+        four_chance = None if four_chance is None else chance(four_chance)
+        rules = {"size": size, "four_chance": four_chance, "largest_tile": largest_tile}
         overrides = {key: value for key, value in rules.items() if value is not None}
         given = None if config is None else source(config, overrides)
-        self._arguments = (agent, ("4x4" if size is None else size, largest_tile or 65536), given)
+        played = {"size": "4x4", "four_chance": 0.1, "largest_tile": 65536} | overrides
+        self._arguments: tuple[Any, Any, Any] = (agent, tuple(played.values()), given)
         self._build()
 
     @property
@@ -88,9 +92,14 @@ class Player:
         return self._native.rules()[0]
 
     @property
+    def four_chance(self) -> float:
+        """The chance that a spawn is a 4."""
+        return self._native.rules()[1]
+
+    @property
     def largest_tile(self) -> int:
         """The tile that no longer merges."""
-        return self._native.rules()[1]
+        return self._native.rules()[2]
 
     @property
     def unit(self) -> Literal["score", "lifetime", "merit"]:
@@ -105,7 +114,9 @@ class Player:
             seed: With a board's place in the array, it settles the agent's random draws.
             tree: For a single board, how many of the most visited nodes to return.
         """
-        flat, leading = positions(boards, self.size, max_exponent(self.largest_tile))
+        flat, leading = positions(
+            boards, self.size, self.four_chance, max_exponent(self.largest_tile)
+        )
         if whole_number("tree", tree, 0, 2**32) and len(flat) != 1:
             raise ValueError(f"a tree is given for a single board, not for {len(flat)}")
         action, values, visits, simulations = self._native.analyze(

@@ -47,6 +47,7 @@ class GameVectorEnv(VectorEnv[Boards, Any, Any]):
         *,
         size: str = "4x4",
         start: Positions | None = None,
+        four_chance: float = 0.1,
         largest_tile: int = 65536,
         illegal: Illegal = "ignore",
         max_illegal: int = MAX_ILLEGAL,
@@ -62,7 +63,9 @@ class GameVectorEnv(VectorEnv[Boards, Any, Any]):
             one_of("autoreset_mode", autoreset_mode, [mode.value for mode in AutoresetMode])
         self.autoreset_mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        self._games = Games(count, size, start, largest_tile, illegal, max_illegal, max_steps)
+        self._games = Games(
+            count, size, start, four_chance, largest_tile, illegal, max_illegal, max_steps
+        )
         self.single_observation_space, self.single_action_space = self._games.space(), Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)

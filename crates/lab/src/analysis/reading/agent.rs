@@ -43,7 +43,8 @@ pub(crate) struct Conditions {
     /// The hash of its start positions.
     pub(crate) book: Option<String>,
     pub(crate) goal: Option<Goal>,
-    pub(crate) has_65536: bool,
+    pub(super) four_chance: f64,
+    pub(super) largest_tile: u32,
     pub(crate) parameters: HashMap<String, Value>,
     /// The paths of the parameters that its config set. The first release did not record them.
     pub(super) given: Vec<String>,

@@ -166,7 +166,8 @@ impl AgentRows {
             conditions: run.has_manifest().then(|| Conditions {
                 book: run.book.as_ref().map(|book| book.hash.clone()),
                 goal: run.goal,
-                has_65536: run.largest_tile == Some(65536),
+                four_chance: run.four_chance.unwrap_or(engine::FourChance::STANDARD.get()),
+                largest_tile: run.largest_tile.unwrap_or(32768),
                 parameters,
                 given: run.given(name),
                 fingerprint: run.fingerprint(name),

@@ -20,7 +20,8 @@ pub(super) struct RunState {
     pub(super) optimal_score: Option<f64>,
     pub(super) book: Option<BookEntry>,
     pub(super) goal: Option<Goal>,
-    pub(super) largest_tile: Option<u64>,
+    pub(super) four_chance: Option<f64>,
+    pub(super) largest_tile: Option<u32>,
     pub(super) stop: Option<StopEntry>,
     #[serde(default)]
     pub(super) networks: HashMap<String, HashMap<String, Value>>,

@@ -5,16 +5,17 @@ use super::agent::Agent;
 use super::measures::{Games, Measure};
 
 /// Each rule by its name, with its setting in words if the files tell it.
-fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 5] {
+fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 6] {
     let known = agent.conditions.as_ref();
     let size = agent.size.as_deref().map(str::to_lowercase);
-    // No smaller board can hold two 32768s.
-    let has_room = size.as_deref().is_none_or(|size| size == "4x4");
-    let largest = known.filter(|_| has_room).map(|it| if it.has_65536 { 65536 } else { 32768 });
+    // Games that made no 32768 are the same under either rule.
+    let matters = games.values(Measure::MaxTile).any(|tile| tile >= 32768.0);
+    let largest = known.filter(|_| matters).map(|it| it.largest_tile);
     let start = if games.has(Measure::Start) { "from a book" } else { "from the opening" };
     let goal = known.map(|it| it.goal.map_or("to the end".into(), |goal| format!("to {goal}")));
     [
         ("size", size.map(|size| format!("on {size}"))),
+        ("four_chance", known.map(|it| format!("at four_chance {}", it.four_chance))),
         ("largest tile", largest.map(|tile| format!("with tiles up to {tile}"))),
         ("book", Some(start.into())),
         ("book", known.and_then(|it| Some(format!("with the book {:.8}", it.book.as_ref()?)))),

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::cli::arguments::{ADVISOR, RuleArgs, TreeArgs};
 use crate::cli::console::{note, print, print_line};
 use crate::cli::signals;
-use crate::library::{Assessment, Lab, Tree, read_boards_under};
+use crate::library::{Assessment, Lab, Tree, read_boards};
 
 /// Show what each move does on a board, and which one to play
 #[derive(clap::Args)]
@@ -47,9 +47,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let RuleArgs { size, largest_tile } = args.rules;
+    let rules = args.rules.rules();
     let boards = match (&args.boards, &args.board) {
-        (Some(path), _) => read_boards_under(path, size, largest_tile)?,
+        (Some(path), _) => read_boards(path, rules)?,
         (None, text) => vec![args.rules.board(text.as_deref().unwrap_or_default())?],
     };
     let positions = || boards.iter().map(|&board| args.rules.game(Some(board), args.seed));
@@ -63,9 +63,9 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
 
     signals::cancel(&lab.watch)?;
     let spec = args.agent.as_deref().or(recommends.then_some(ADVISOR));
-    let advisor = spec.map(|spec| lab.advisor(spec, size)).transpose()?;
+    let advisor = spec.map(|spec| lab.advisor(spec, rules)).transpose()?;
     let mut advisor = advisor.map(|advisor| advisor.seeded(args.seed));
-    let solution = if args.no_exact { None } else { lab.solution(size, advisor.as_ref())? };
+    let solution = if args.no_exact { None } else { lab.solution(rules, advisor.as_ref())? };
 
     for (index, position) in positions().enumerate() {
         lab.watch.check()?;
@@ -85,7 +85,7 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
         } else {
             let gap = if index == 0 { "" } else { "\n" };
             let table = if recommends { assessment.advice() } else { assessment.table() };
-            print(format!("{gap}{board}\n{}\n\n{table}", board.grid(size)))?;
+            print(format!("{gap}{board}\n{}\n\n{table}", board.grid(rules.size)))?;
         }
     }
     Ok(())

@@ -34,11 +34,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
-    let (size, seed) = (args.rules.size, args.seed.unwrap_or_else(seed_from_clock));
+    let seed = args.seed.unwrap_or_else(seed_from_clock);
     let board = args.board.as_deref().map(|text| args.rules.board(text)).transpose()?;
     let mut timeline = Timeline::new(args.rules.game(board, seed));
     signals::cancel(&lab.watch)?;
-    let mut advisor = lab.advisor(args.agent.as_ref().unwrap_or(&args.hint), size)?.seeded(seed);
+    let mut advisor =
+        lab.advisor(args.agent.as_ref().unwrap_or(&args.hint), args.rules.rules())?.seeded(seed);
     if args.seed.is_none() {
         note(format!("For these spawns again, add --seed {seed}"));
     }

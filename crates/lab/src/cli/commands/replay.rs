@@ -61,7 +61,7 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     signals::cancel(&lab.watch)?;
     let advisor = |name: &str| replay.advisor(name).map(|advisor| advisor.seeded(args.seed));
     if viewer::is_interactive() && !args.json && tree_file.is_none() {
-        let usual = || Ok(lab.advisor(ADVISOR, replay.timeline.game().size())?.seeded(args.seed));
+        let usual = || Ok(lab.advisor(ADVISOR, replay.timeline.game().rules())?.seeded(args.seed));
         let advisor = args.ask.as_deref().map_or_else(usual, advisor)?;
         let title = format!("{}, game {}", escape::terminal(&args.agent), args.game);
         return viewer::show(Mode::Replay, &title, &mut replay.timeline, advisor);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use engine::Size;
+use engine::{FourChance, Rules, Size};
 use search::endgame::TableSet;
 use search::solver::Solution;
 use serde_json::{Value as Json, json};
@@ -17,13 +17,22 @@ use crate::library::Lab;
 /// Solve a small board or the 4x4 endgames exactly, or read the solution from the cache
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  lab solve --size 3x2
+  lab solve --size 3x2 --four-chance 0.5
   lab solve --size 3x3 --threads 2 --json
   lab solve --endgame small")]
 pub(crate) struct Args {
     /// The size of the board, with at most 9 cells
     #[arg(long, value_name = "WxH", required_unless_present = "endgame")]
     size: Option<Size>,
+    /// The chance that a spawn is a 4, from 0 to 1
+    #[arg(
+        long,
+        value_name = "P",
+        default_value_t,
+        allow_negative_numbers = true,
+        conflicts_with = "endgame"
+    )]
+    four_chance: FourChance,
     /// Build this set of endgame tables instead, ahead of the agents that play from it
     #[arg(long, value_name = "SET", value_parser = table_set(), conflicts_with = "size")]
     endgame: Option<TableSet>,
@@ -42,7 +51,8 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
         let (tables, file) = lab.solve(set)?;
         return print_line(describe_tables(set, tables.positions(), &file, args.json));
     }
-    let (solution, file) = lab.solve(engine::Rules::from(args.size.unwrap_or_default()))?;
+    let rules = Rules::from(args.size.unwrap_or_default()).with_four_chance(args.four_chance);
+    let (solution, file) = lab.solve(rules)?;
     print_line(if args.json { as_json(&solution, &file).to_string() } else { as_table(&solution) })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use engine::Size;
+use engine::Rules;
 use search::Registry;
 
 use super::document::Node;
@@ -46,7 +46,7 @@ pub(super) fn read_tables(document: &Node, games: u64) -> Result<Vec<Sweep>> {
 /// The variants of all `tables`, in order.
 pub(super) fn expand(
     tables: &[Sweep],
-    size: Size,
+    rules: Rules,
     recipes: &Recipes,
     registry: &Registry,
 ) -> Result<Vec<Variant>> {
@@ -57,7 +57,7 @@ pub(super) fn expand(
         for index in 0..sweep.count() {
             let choices = sweep.combination(index);
             let place = choices.last().map_or(&sweep.base, |choice| &choice.value).place.clone();
-            let configured = Variant::read(sweep, choices, size, registry)?;
+            let configured = Variant::read(sweep, choices, rules, registry)?;
             networks::check_named(&configured.variant, &configured.agent, recipes)?;
             let may_repeat = configured.may_repeat;
             let variant = effects.note(configured);

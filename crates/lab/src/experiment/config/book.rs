@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use engine::Size;
+use engine::Rules;
 use search::Registry;
 
 use super::document::{Item, Node};
@@ -59,7 +59,7 @@ impl BookSource {
     pub(super) fn read(
         node: &Node,
         source: &Source,
-        size: Size,
+        rules: Rules,
         recipes: &Recipes,
         registry: &Registry,
     ) -> Result<Self> {
@@ -69,7 +69,7 @@ impl BookSource {
             _ => return Err(node.must_be("book", "a file's name in quotes, or a recipe")),
         }
         let spec = node.required("book", "agent")?;
-        let agent = Variant::of_spec(spec.text("book.agent")?, size, registry)
+        let agent = Variant::of_spec(spec.text("book.agent")?, rules, registry)
             .map_err(|cause| spec.place.refuse(format!("the book's agent: {cause}")))?;
         networks::check_named(&agent, spec, recipes)?;
         let integer = |key, range| node.required("book", key)?.integer(key, range);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use engine::{LargestTile, Size};
+use engine::Rules;
 use search::{Need, Registry, solver, suggest};
 
 use super::document::Node;
@@ -25,12 +25,11 @@ pub(crate) struct Plan {
     /// For each variant. With `stop`, the most that it may play.
     pub(crate) games: u64,
     pub(crate) seed: u64,
-    pub(crate) size: Size,
+    pub(crate) rules: Rules,
     pub(crate) book: Option<BookSource>,
     pub(crate) goal: Option<Goal>,
     pub(crate) stop: Option<Stop>,
     pub(crate) record: Record,
-    pub(crate) largest_tile: LargestTile,
     /// The `[agents.NAME]` tables, with what they inherit.
     pub(crate) tables: Vec<Sweep>,
     pub(crate) variants: Vec<Variant>,
@@ -73,24 +72,21 @@ impl Plan {
         let games = document.optional("games", |node| node.integer("games", 1..=limits::GAMES))?;
         let games = games.unwrap_or(DEFAULT_GAMES);
         let seed = document.optional("seed", |node| node.integer("seed", 0..=u64::MAX))?;
-        let size = document.optional("size", |node| node.parsed("size"))?.unwrap_or(Size::STANDARD);
-        let largest_tile = document.optional("largest_tile", rules::read_largest_tile)?;
-        let largest_tile = largest_tile.unwrap_or_default();
+        let rules = rules::read(document)?;
         let networks = networks::read(document)?;
         let tables = agents::read_tables(document, games)?;
-        let variants = agents::expand(&tables, size, &networks, registry)?;
-        let book = |node: &Node| BookSource::read(node, &source, size, &networks, registry);
+        let variants = agents::expand(&tables, rules, &networks, registry)?;
+        let book = |node: &Node| BookSource::read(node, &source, rules, &networks, registry);
         Ok(Self {
             overrides: overrides.clone(),
             description: text_at(document, "description")?,
             games,
             seed: seed.unwrap_or(DEFAULT_SEED),
-            size,
+            rules,
             book: document.optional("book", book)?,
-            goal: document.optional("goal", |node| Goal::read(node, largest_tile))?,
+            goal: document.optional("goal", |node| Goal::read(node, rules.largest_tile))?,
             stop: None,
             record: document.optional("record", Record::read)?.unwrap_or_default(),
-            largest_tile,
             tables,
             variants,
             networks,
@@ -100,19 +96,18 @@ impl Plan {
     }
 
     /// The plan of one agent that no config names.
-    pub(crate) fn of_agent(variant: Variant, size: Size) -> Self {
+    pub(crate) fn of_agent(variant: Variant, rules: Rules) -> Self {
         Self {
             source: Source::from_text(&variant.name, ""),
             overrides: Overrides::default(),
             description: String::new(),
             games: DEFAULT_GAMES,
             seed: DEFAULT_SEED,
-            size,
+            rules,
             book: None,
             goal: None,
             stop: None,
             record: Record::default(),
-            largest_tile: LargestTile::default(),
             tables: Vec::new(),
             variants: vec![variant],
             networks: Recipes::new(),
@@ -138,7 +133,7 @@ impl Plan {
     /// What must be loaded, trained or solved before the games. A solvable size is always solved,
     /// to measure regret.
     pub(crate) fn needs(&self) -> Vec<Need> {
-        let solution = solver::check_solvable(self.size).is_ok().then_some(&Need::Solution);
+        let solution = solver::check_solvable(self.rules.size).is_ok().then_some(&Need::Solution);
         let of_agents = self.variants.iter().flat_map(|variant| variant.blueprint.needs());
         let mut seen = HashSet::new();
         of_agents.chain(solution).filter(|need| seen.insert(*need)).cloned().collect()

@@ -5,6 +5,11 @@ use std::collections::BTreeSet;
 use super::{Overrides, Source, like};
 
 impl Source {
+    /// Whether the config sets a key at its top.
+    pub(crate) fn gives(&self, overrides: &Overrides, key: &str) -> bool {
+        self.document(overrides).is_ok_and(|document| document.get(key).is_some())
+    }
+
     /// The paths that `[agents.table]` sets or sweeps. Empty if that cannot be read.
     pub(crate) fn given_paths(&self, overrides: &Overrides, table: &str) -> BTreeSet<String> {
         let paths = self.document(overrides).ok().and_then(|document| {

@@ -1,8 +1,8 @@
-//! The keys that say when a game ends, when a comparison ends, and what is kept of a move.
+//! The keys that say which game is played, when it ends, when a comparison ends, and what is kept of a move.
 
 use std::fmt;
 
-use engine::{Game, LargestTile};
+use engine::{FourChance, Game, LargestTile, Rules};
 use search::suggest;
 use serde::{Deserialize, Serialize};
 
@@ -113,8 +113,21 @@ impl Record {
     }
 }
 
-pub(super) fn read_largest_tile(node: &Node) -> Result<LargestTile> {
-    let tile = node.integer("largest_tile", 0..=u32::MAX.into()).ok();
-    tile.and_then(|tile| LargestTile::new(tile as u32))
-        .ok_or_else(|| node.must_be("largest_tile", "32768 or 65536"))
+/// The game that a config plays.
+pub(super) fn read(document: &Node) -> Result<Rules> {
+    let mut rules = Rules::STANDARD;
+    if let Some(node) = document.get("size") {
+        rules.size = node.parsed("size")?;
+    }
+    if let Some(node) = document.get("four_chance") {
+        let chance = node.number("four_chance").ok().and_then(FourChance::new);
+        rules.four_chance =
+            chance.ok_or_else(|| node.must_be("four_chance", "a number from 0 to 1"))?;
+    }
+    if let Some(node) = document.get("largest_tile") {
+        let tile = node.integer("largest_tile", 0..=u32::MAX.into()).ok();
+        let tile = tile.and_then(|tile| LargestTile::new(tile as u32));
+        rules.largest_tile = tile.ok_or_else(|| node.must_be("largest_tile", "32768 or 65536"))?;
+    }
+    Ok(rules)
 }

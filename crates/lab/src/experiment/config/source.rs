@@ -13,11 +13,12 @@ use crate::base::files::fit_to_share;
 use crate::base::limits;
 use crate::base::text::read_text;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "description",
     "games",
     "seed",
     "size",
+    "four_chance",
     "book",
     "goal",
     "stop",

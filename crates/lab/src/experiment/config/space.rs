@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use engine::Size;
+use engine::Rules;
 use search::{Registry, Spec};
 
 use super::Variant;
@@ -14,7 +14,7 @@ pub(crate) struct Space<'a> {
     sweep: &'a Sweep,
     /// Each range stands at its middle.
     choices: Vec<Choice<'a>>,
-    size: Size,
+    rules: Rules,
     registry: &'a Registry,
 }
 
@@ -22,16 +22,16 @@ impl<'a> Space<'a> {
     /// One or more.
     pub(crate) fn all_of(
         sweep: &'a Sweep,
-        size: Size,
+        rules: Rules,
         registry: &'a Registry,
     ) -> Result<Vec<Self>> {
         let (mut spaces, mut seen) = (Vec::new(), HashSet::new());
         for index in 0..sweep.count() {
             let mut choices = sweep.combination(index);
-            let middle = Variant::read(sweep, choices.clone(), size, registry)?.variant;
+            let middle = Variant::read(sweep, choices.clone(), rules, registry)?.variant;
             choices.retain(|choice| middle.swept.iter().any(|(path, _)| *path == choice.axis.path));
             if seen.insert(middle.identity()) {
-                spaces.push(Self { sweep, choices, size, registry });
+                spaces.push(Self { sweep, choices, rules, registry });
             }
         }
         Ok(spaces)
@@ -85,7 +85,7 @@ impl<'a> Space<'a> {
         let budget = winner.spec.values().filter(|(path, _)| is_inside(path, "budget"));
         budget.chain(own).for_each(|(path, value)| spec.set(path, value.clone()));
         // Another kind of agent may not know the winner's limits, and then keeps its own.
-        if let Ok(blueprint) = self.registry.configure(&spec, self.size) {
+        if let Ok(blueprint) = self.registry.configure(&spec, self.rules) {
             (start.spec, start.blueprint) = (spec, blueprint.into());
         }
         start.name = format!("starting settings ({})", start.spec);
@@ -97,6 +97,6 @@ impl<'a> Space<'a> {
     }
 
     fn read(&self, choices: Vec<Choice>) -> Result<Variant> {
-        Ok(Variant::read(self.sweep, choices, self.size, self.registry)?.variant)
+        Ok(Variant::read(self.sweep, choices, self.rules, self.registry)?.variant)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use engine::Size;
+use engine::Rules;
 use search::{Blueprint, ParamError, Registry, Spec, Value, suggest};
 
 use super::document::{Item, Node, Place};
@@ -42,23 +42,27 @@ pub(super) struct Configured {
 
 impl Variant {
     /// The agent of a `KIND[:path=value,...]`, named by that text.
-    pub(crate) fn of_spec(text: &str, size: Size, registry: &Registry) -> Result<Self, ParamError> {
+    pub(crate) fn of_spec(
+        text: &str,
+        rules: Rules,
+        registry: &Registry,
+    ) -> Result<Self, ParamError> {
         let spec: Spec = text.parse()?;
-        let blueprint = registry.configure(&spec, size)?.into();
+        let blueprint = registry.configure(&spec, rules)?.into();
         Ok(Self { name: text.into(), table: text.into(), swept: Vec::new(), spec, blueprint })
     }
 
     /// This variant under its own name, with other settings.
-    pub(crate) fn with_spec(&self, spec: Spec, size: Size, registry: &Registry) -> Result<Self> {
+    pub(crate) fn with_spec(&self, spec: Spec, rules: Rules, registry: &Registry) -> Result<Self> {
         let refusal = |cause| Error::input(cause).at(format_args!("agent `{}`", self.name));
-        let blueprint = registry.configure(&spec, size).map_err(refusal)?.into();
+        let blueprint = registry.configure(&spec, rules).map_err(refusal)?.into();
         Ok(Self { spec, blueprint, ..self.clone() })
     }
 
     pub(super) fn read(
         sweep: &Sweep,
         mut choices: Vec<Choice>,
-        size: Size,
+        rules: Rules,
         registry: &Registry,
     ) -> Result<Configured> {
         let table = &sweep.name;
@@ -71,7 +75,7 @@ impl Variant {
         let mut idle = Vec::new();
         let (spec, blueprint) = loop {
             let spec = read_spec(table, &agent, registry)?;
-            let cause = match registry.configure(&spec, size) {
+            let cause = match registry.configure(&spec, rules) {
                 Ok(blueprint) => break (spec, blueprint.into()),
                 Err(cause) => cause,
             };
@@ -80,7 +84,7 @@ impl Variant {
             let refusal = closest.place.refuse(&cause);
             let is_in_swept_table = choices.iter().any(|it| is_inside(path, &it.axis.path));
             let may_leave_out = !is_in_swept_table && idle.len() < MOST_IDLE;
-            if may_leave_out && is_idle(&cause, &spec, size, registry) {
+            if may_leave_out && is_idle(&cause, &spec, rules, registry) {
                 idle.push((setting(path, closest), refusal));
                 may_repeat |= choices.iter().any(|choice| choice.axis.path == path);
                 choices.retain(|choice| choice.axis.path != path);
@@ -121,9 +125,9 @@ impl Variant {
     }
 
     /// Whether all of its code is the lab's own.
-    pub(crate) fn is_built_in(&self, size: Size) -> bool {
+    pub(crate) fn is_built_in(&self, rules: Rules) -> bool {
         static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::default);
-        BUILT_IN.configure(&self.spec, size).is_ok()
+        BUILT_IN.configure(&self.spec, rules).is_ok()
     }
 
     pub(super) fn parameter(&self, path: &str) -> Option<&Value> {
@@ -156,9 +160,9 @@ impl Variant {
 }
 
 /// Whether the refused parameter was given, and means nothing beside the other settings.
-fn is_idle(cause: &ParamError, spec: &Spec, size: Size, registry: &Registry) -> bool {
+fn is_idle(cause: &ParamError, spec: &Spec, rules: Rules, registry: &Registry) -> bool {
     let is_unknown = || {
-        let declared = registry.describe(spec, size).unwrap_or_default();
+        let declared = registry.describe(spec, rules).unwrap_or_default();
         declared.iter().all(|parameter| parameter.path != cause.path())
     };
     spec.get(cause.path()).is_some() && (cause.has_no_effect() || is_unknown())

@@ -83,6 +83,7 @@ impl External {
             "protocol": VERSION,
             "board": board.to_string(),
             "tiles": board.tiles(turn.size()),
+            "four_chance": turn.rules().four_chance.get(),
             "legal": legal_names(turn),
             "game": self.game,
             "new_game": self.is_new_game,

@@ -24,10 +24,15 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
     let (command, timeout) = (program.command.clone(), program.timeout);
     // The program's own parameters are those left once the recipe has read its `games`.
     let rest = Arc::new(OnceLock::new());
-    let known = rest.clone();
+    let (known, four_chance) = (rest.clone(), params.rules().four_chance.get());
     let recipe = params.shared_evaluator(move |setup| {
         let process = Process::start(&command, MAX_ANSWER_BYTES, setup)?;
-        Ok(External { process, timeout, params: known.get().cloned().unwrap_or_default() })
+        Ok(External {
+            process,
+            timeout,
+            four_chance,
+            params: known.get().cloned().unwrap_or_default(),
+        })
     })?;
     rest.get_or_init(|| passed_on(&params.rest()));
     program.check(params)?;
@@ -37,6 +42,7 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
 struct External {
     process: Process,
     timeout: Duration,
+    four_chance: f64,
     params: Json,
 }
 
@@ -45,6 +51,7 @@ struct Question<'a> {
     protocol: u32,
     boards: Vec<String>,
     tiles: Vec<Vec<Vec<u32>>>,
+    four_chance: f64,
     params: &'a Json,
 }
 
@@ -76,6 +83,7 @@ impl External {
             protocol: VERSION,
             boards: boards().map(|board| board.to_string()).collect(),
             tiles: boards().map(|board| board.tiles(size)).collect(),
+            four_chance: self.four_chance,
             params: &self.params,
         };
         Ok(serde_json::to_string(&question)? + "\n")

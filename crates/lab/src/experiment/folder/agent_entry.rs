@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use engine::Size;
+use engine::Rules;
 use search::{Blueprint, Parameter, Registry, Spec, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -51,13 +51,13 @@ impl AgentEntry {
     }
 
     /// The agent that played, whatever the defaults have become since.
-    pub(crate) fn spec(&self, registry: &Registry, size: Size) -> Result<Spec> {
+    pub(crate) fn spec(&self, registry: &Registry, rules: Rules) -> Result<Spec> {
         let mut recorded = self.parameters.clone();
         loop {
             let mut spec = Spec::new(&self.kind);
             recorded.iter().for_each(|(path, value)| spec.set(path, from_json(value)));
-            let Err(cause) = registry.configure(&spec, size) else {
-                return Ok(self.restore(spec, registry, size));
+            let Err(cause) = registry.configure(&spec, rules) else {
+                return Ok(self.restore(spec, registry, rules));
             };
             // A recorded default may no longer apply.
             if self.given.contains(cause.path()) || recorded.shift_remove(cause.path()).is_none() {
@@ -69,16 +69,16 @@ impl AgentEntry {
     /// Adds to `spec` the defaults that this agent had, where today's differ.
     ///
     /// A setting that has been taken out of the config is not put back, since the user changed it.
-    pub(crate) fn restore(&self, mut spec: Spec, registry: &Registry, size: Size) -> Spec {
+    pub(crate) fn restore(&self, mut spec: Spec, registry: &Registry, rules: Rules) -> Spec {
         // One at a time, since each may change which others apply, and their defaults.
-        while let Ok(blueprint) = registry.configure(&spec, size) {
+        while let Ok(blueprint) = registry.configure(&spec, rules) {
             let with_old_value = |parameter: &Parameter| {
                 let Parameter { path, value, .. } = parameter;
                 let is_default = spec.get(path).is_none() && !self.given.contains(path);
                 let old = self.value_of(parameter).filter(|old| is_default && !is(value, old))?;
                 let mut restored = spec.clone();
                 restored.set(path, old);
-                registry.configure(&restored, size).is_ok().then_some(restored)
+                registry.configure(&restored, rules).is_ok().then_some(restored)
             };
             match blueprint.parameters().iter().find_map(with_old_value) {
                 Some(restored) => spec = restored,

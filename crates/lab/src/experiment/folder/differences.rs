@@ -59,10 +59,11 @@ pub(crate) fn remedy<'n>(flag: &str, agents: impl IntoIterator<Item = &'n str>) 
 }
 
 fn rules(manifest: &Manifest) -> Map<String, Value> {
-    let Manifest { seed, size, largest_tile, book, goal, .. } = manifest;
+    let Manifest { seed, size, four_chance, largest_tile, book, goal, .. } = manifest;
     let rules = [
         ("seed", json!(seed)),
         ("size", json!(size)),
+        ("four_chance", json!(four_chance)),
         ("largest_tile", json!(largest_tile)),
         ("book", json!(book)),
         ("goal", json!(goal)),

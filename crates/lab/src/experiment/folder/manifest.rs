@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use engine::{LargestTile, Size};
+use engine::{FourChance, LargestTile, Rules, Size};
 use search::suggest;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,9 @@ pub(crate) struct Manifest {
     pub(crate) games: u64,
     pub(crate) seed: u64,
     pub(crate) size: String,
-    #[serde(default = "standard_largest_tile")]
+    #[serde(default = "standard_four_chance")]
+    pub(crate) four_chance: f64,
+    #[serde(default = "first_largest_tile")]
     pub(crate) largest_tile: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) book: Option<BookEntry>,
@@ -65,8 +67,13 @@ pub(crate) struct Manifest {
     pub(crate) files: Option<Vec<String>>,
 }
 
-fn standard_largest_tile() -> u32 {
-    LargestTile::default().tile()
+fn standard_four_chance() -> f64 {
+    FourChance::STANDARD.get()
+}
+
+/// Version 1 had no other.
+fn first_largest_tile() -> u32 {
+    LargestTile::Tile32768.tile()
 }
 
 /// The relative path from one folder to another, if both exist and it can be written as text.
@@ -170,8 +177,11 @@ impl Manifest {
         self.shard.unwrap_or(Shard::WHOLE)
     }
 
-    pub(crate) fn board_size(&self) -> Result<Size> {
-        self.size.parse().map_err(Error::input)
+    pub(crate) fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::from(self.size.parse::<Size>().map_err(Error::input)?);
+        rules.four_chance = self.four_chance.to_string().parse().map_err(Error::input)?;
+        rules.largest_tile = self.largest_tile.to_string().parse().map_err(Error::input)?;
+        Ok(rules)
     }
 
     /// The agent of this name, or advice on the names that there are.

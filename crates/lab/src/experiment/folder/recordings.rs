@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use engine::{Game, LargestTile, Move};
+use engine::{Game, Move};
 
 use super::journal::Journal;
 use super::{AgentEntry, GameRecord, Manifest, RecordedValues};
@@ -67,14 +67,12 @@ impl Recordings {
     }
 
     fn checked(&self, agent: &str, record: GameRecord) -> Result<RecordedGame> {
-        let size = self.manifest.board_size().map_err(|error| error.at(self.folder.display()))?;
+        let rules = self.manifest.rules().map_err(|error| error.at(self.folder.display()))?;
         let (seed, number) = (self.manifest.seed, record.game);
         let start = match record.start {
-            Some(start) => Game::from_wide_board(size, start.board, seed, number),
-            None => Game::new(size, seed, number),
+            Some(start) => Game::from_wide_board(rules, start.board, seed, number),
+            None => Game::new(rules, seed, number),
         };
-        let largest = LargestTile::new(self.manifest.largest_tile).unwrap_or_default();
-        let start = start.with_largest_tile(largest);
         let mut game = start.clone();
         let is_legal = record.moves.iter().all(|direction| game.play(direction).is_ok());
         if !is_legal || (game.score(), game.true_board()) != (record.score, record.final_board) {

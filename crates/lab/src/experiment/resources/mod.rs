@@ -10,7 +10,7 @@ pub(crate) mod solutions;
 use std::path::Path;
 use std::sync::Arc;
 
-use engine::{Backend, Size};
+use engine::{Backend, Rules};
 use search::endgame::TableSet;
 use search::learning::Network;
 use search::{Need, NetworkSource, Setup};
@@ -25,7 +25,7 @@ use networks::Schedule;
 
 /// Everything that decides how agents' needs are met.
 pub(crate) struct Resources<'a> {
-    pub(crate) size: Size,
+    pub(crate) rules: Rules,
     /// The config's folder, which its paths are relative to.
     pub(crate) directory: &'a Path,
     pub(crate) recipes: &'a Recipes,
@@ -52,17 +52,15 @@ impl Resources<'_> {
             _ => 1,
         });
         for need in needs {
-            let Self { size, threads, watch, .. } = *self;
+            let Self { rules, threads, watch, .. } = *self;
             match need {
                 _ if setup.meets(need) => {}
                 Need::Network(source) => {
                     setup.provide(need.clone(), Arc::new(self.network(source)?));
                 }
                 Need::Solution => {
-                    setup.provide(
-                        need.clone(),
-                        Arc::new(solutions::cached(engine::Rules::from(size), threads, watch)?),
-                    );
+                    setup
+                        .provide(need.clone(), Arc::new(solutions::cached(rules, threads, watch)?));
                 }
                 Need::Endgame(name) => {
                     for &set in TableSet::ALL.iter().filter(|set| set.name() == *name) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
-use engine::{Game, LargestTile, WideBoard};
+use engine::{FourChance, Game, LargestTile, WideBoard};
 use search::{Registry, Setup};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::{remove_if_present, replace, write_atomically};
 use crate::base::text::{escape, human};
 use crate::base::watch::Watch;
-use crate::experiment::boards::{HEADING, read_boards};
+use crate::experiment::boards::{FOUR_CHANCE, HEADING, read_boards};
 use crate::experiment::book::Book;
 use crate::experiment::config::{BookRecipe, BookSource, Goal, Moment, Plan};
 use crate::experiment::folder::{BookEntry, Fingerprint, GameRecord};
@@ -78,10 +78,9 @@ impl<'a> Collector<'a> {
     ) -> Result<Self> {
         let plan = Plan {
             seed: recipe.seed,
-            largest_tile: context.largest_tile,
             source: context.source.clone(),
             networks: context.networks.clone(),
-            ..Plan::of_agent(recipe.agent.clone(), context.size)
+            ..Plan::of_agent(recipe.agent.clone(), context.rules)
         };
         machine.check_memory(&plan)?;
         let setup = machine.provide(&plan, recipe.agent.blueprint.needs(), watch)?;
@@ -94,7 +93,7 @@ impl<'a> Collector<'a> {
         let Self { plan, setup, machine, watch, .. } = self;
         let folder = cache::entry(&format!("book-{:016x}", xxh3_64(self.identity().as_bytes())))?;
         let (file, agent_file) = (&folder.join("book.txt"), &folder.join(AGENT_FILE));
-        let is_own = !self.recipe.agent.is_built_in(plan.size);
+        let is_own = !self.recipe.agent.is_built_in(plan.rules);
         let examine = |stored: Option<&Fingerprint>| {
             Ok(Examiner { plan, registry, setup, machine, watch }.examine(|_| stored)?.remove(0))
         };
@@ -153,19 +152,18 @@ impl<'a> Collector<'a> {
     }
 
     fn positions_of(&self, games: Range<u64>) -> Result<Vec<WideBoard>> {
-        let Plan { size, seed, largest_tile, .. } = self.plan;
+        let Plan { rules, seed, .. } = self.plan;
         match self.recipe.moment {
             Moment::TileSum(sum) => {
                 let plan = Plan { goal: Some(Goal::TileSum(sum)), ..self.plan.clone() };
                 self.play(&plan, None, games, |record| {
-                    let game = Game::from_wide_board(size, record.final_board, seed, record.game);
-                    (!game.with_largest_tile(largest_tile).is_over()).then_some(record.final_board)
+                    let game = Game::from_wide_board(rules, record.final_board, seed, record.game);
+                    (!game.is_over()).then_some(record.final_board)
                 })
             }
             Moment::BeforeLoss(moves) => {
                 let positions = self.play(&self.plan, None, games, |record| {
-                    let mut game =
-                        Game::new(size, seed, record.game).with_largest_tile(largest_tile);
+                    let mut game = Game::new(rules, seed, record.game);
                     let earlier = record.moves.count().checked_sub(moves as usize)?;
                     for direction in record.moves.iter().take(earlier) {
                         game.play(direction).expect("the game was played so");
@@ -217,7 +215,7 @@ impl<'a> Collector<'a> {
         if !file.exists() {
             return Found::Missing;
         }
-        let book = read_boards(file, self.plan.size, self.plan.largest_tile).map(Book::new);
+        let book = read_boards(file, self.plan.rules).map(Book::new);
         // The heading holds the hash, so the text is the same only if every position is.
         match book
             .ok()
@@ -230,13 +228,21 @@ impl<'a> Collector<'a> {
 
     fn text(&self, book: &Book) -> String {
         let BookRecipe { agent, moment, seed, .. } = self.recipe;
-        let (spec, size) = (escape::terminal(&agent.spec.to_string()), self.plan.size);
+        let (spec, size) = (escape::terminal(&agent.spec.to_string()), self.plan.rules.size);
+        let chance = self.unusual_chance();
         let heading = format!(
-            "{HEADING} of {size} positions {moment}, with the hash {}.\n\
+            "{HEADING} of {size} positions{chance} {moment}, with the hash {}.\n\
              # They come from games of {spec} on seed {seed}.\n",
             book.hash()
         );
         heading + &String::from_iter(book.positions.iter().map(|board| format!("{board}\n")))
+    }
+
+    fn unusual_chance(&self) -> String {
+        match self.plan.rules.four_chance {
+            FourChance::STANDARD => String::new(),
+            chance => format!("{FOUR_CHANCE}{chance}"),
+        }
     }
 
     /// It holds the agent as it was asked for, so a book outlasts a change of the agent's defaults.
@@ -249,11 +255,15 @@ impl<'a> Collector<'a> {
         let mut networks = Vec::from_iter(self.setup.networks().map(|(_, it)| it.hash()));
         networks.sort_unstable();
         // Another project may have an agent of its own under the same name.
-        let is_own = !agent.is_built_in(self.plan.size);
+        let is_own = !agent.is_built_in(self.plan.rules);
         let folder = self.plan.source.directory().canonicalize().ok().filter(|_| is_own);
-        let (size, spec, folder) = (self.plan.size, &agent.spec, folder.unwrap_or_default());
+        let (size, spec, folder) = (self.plan.rules.size, &agent.spec, folder.unwrap_or_default());
         let (networks, folder) = (networks.join(" "), folder.display());
-        let wide = if self.plan.largest_tile == LargestTile::default() { "" } else { " to 65536" };
-        format!("book 1, {size}{wide}, {moment}, {positions}, {seed}, {spec}, {networks}, {folder}")
+        let chance = self.unusual_chance();
+        let wide =
+            if self.plan.rules.largest_tile == LargestTile::Tile32768 { "" } else { " to 65536" };
+        format!(
+            "book 1, {size}{wide}{chance}, {moment}, {positions}, {seed}, {spec}, {networks}, {folder}"
+        )
     }
 }

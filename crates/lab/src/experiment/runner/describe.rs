@@ -16,7 +16,7 @@ pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manife
     let recipes = resumed.networks.iter().map(|(name, recipe)| (name.clone(), recipe.facts()));
     let reads_files = |variant: &Variant| {
         let is_file = |need: &Need| matches!(need, Need::Network(NetworkSource::File(_)));
-        variant.blueprint.needs().iter().any(is_file) || !variant.is_built_in(plan.size)
+        variant.blueprint.needs().iter().any(is_file) || !variant.is_built_in(plan.rules)
     };
     Manifest {
         format_version: FORMAT_VERSION,
@@ -25,8 +25,9 @@ pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manife
         description: plan.description.clone(),
         games: plan.games,
         seed: plan.seed,
-        size: plan.size.to_string(),
-        largest_tile: plan.largest_tile.tile(),
+        size: resumed.rules.size.to_string(),
+        four_chance: resumed.rules.four_chance.get(),
+        largest_tile: resumed.rules.largest_tile.tile(),
         book: None,
         goal: plan.goal,
         stop: stopping::Rule::of(plan).map(|rule| rule.entry),

@@ -38,7 +38,8 @@ pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Seconds>> {
             let sample = |setup: &Setup| sample(plan, most_moves, variant, setup);
             let measured = can_play.then(|| patience::within(slice, &setup, sample)).flatten();
             let timed = variant.blueprint.budget().time;
-            let budgeted = timed.map(|time| whole_game(plan.size, most_moves, time.as_secs_f64()));
+            let budgeted =
+                timed.map(|time| whole_game(plan.rules.size, most_moves, time.as_secs_f64()));
             estimates.extend(group.iter().map(|_| measured.or(budgeted)));
         }
     }
@@ -60,7 +61,7 @@ fn sample(plan: &Plan, most_moves: u64, variant: &Variant, setup: &Setup) -> Opt
         let moves = tally.moves_worth(budget);
         if games == 0 && moves > 0.0 {
             let seconds = start.elapsed().as_secs_f64() / moves;
-            estimate.set(Some(whole_game(plan.size, most_moves, seconds)));
+            estimate.set(Some(whole_game(plan.rules.size, most_moves, seconds)));
         }
     });
     played.ok().and(estimate.get())
@@ -80,7 +81,7 @@ fn whole_game(size: Size, most_moves: u64, seconds_a_move: f64) -> Seconds {
 /// About how long a game that reaches the goal is. Samples start at the opening and end after as
 /// many moves, since a book may take long to build.
 fn moves_to_goal(plan: &Plan) -> u64 {
-    const MEAN_SPAWN: f64 = 2.2;
+    let mean_spawn = 2.0 + 2.0 * plan.rules.four_chance.get();
     let start = match &plan.book {
         Some(BookSource::Recipe(recipe)) => match recipe.moment {
             Moment::TileSum(sum) => sum,
@@ -94,7 +95,7 @@ fn moves_to_goal(plan: &Plan) -> u64 {
     match plan.goal {
         Some(Goal::Moves(moves)) => moves,
         Some(Goal::TileSum(sum) | Goal::Tile(sum)) => {
-            (sum.saturating_sub(start) as f64 / MEAN_SPAWN).max(1.0) as u64
+            (sum.saturating_sub(start) as f64 / mean_spawn).max(1.0) as u64
         }
         None => u64::MAX,
     }

@@ -55,11 +55,10 @@ impl Conditions<'_> {
         tally.clear();
         let start = book.map(|book| book.start(number));
         let start = start.map(|(number, board)| Start { number, board });
-        let game = match start {
-            Some(start) => Game::from_wide_board(plan.size, start.board, plan.seed, number),
-            None => Game::new(plan.size, plan.seed, number),
+        let mut game = match start {
+            Some(start) => Game::from_wide_board(plan.rules, start.board, plan.seed, number),
+            None => Game::new(plan.rules, plan.seed, number),
         };
-        let mut game = game.with_largest_tile(plan.largest_tile);
         let success = |game: &Game| plan.goal.map(|goal| goal.is_reached(game));
         let is_cancelled = || setup.cancel.load(Ordering::Relaxed);
         let outcome = without_panic(|| {

@@ -53,7 +53,7 @@ impl Machine {
     /// Meets only these `needs` of the plan.
     pub(crate) fn provide(&self, plan: &Plan, needs: &[Need], watch: &Watch) -> Result<Setup> {
         let resources = Resources {
-            size: plan.size,
+            rules: plan.rules,
             directory: plan.source.directory(),
             recipes: &plan.networks,
             threads: self.threads(),
@@ -87,7 +87,7 @@ impl Machine {
 
 #[cfg(test)]
 mod tests {
-    use engine::Size;
+    use engine::Rules;
     use search::Registry;
 
     use super::*;
@@ -95,9 +95,9 @@ mod tests {
     #[test]
     fn the_players_of_all_threads_must_fit_together() {
         let spec = "expectimax:table=16777216";
-        let variant = Variant::of_spec(spec, Size::STANDARD, &Registry::default()).unwrap();
+        let variant = Variant::of_spec(spec, Rules::STANDARD, &Registry::default()).unwrap();
         let one = variant.blueprint.memory_bytes();
-        let plan = Plan::of_agent(variant, Size::STANDARD);
+        let plan = Plan::of_agent(variant, Rules::STANDARD);
         let check = |threads, available| {
             let machine = Machine { threads: Some(threads), ..Machine::default() };
             machine.check_room(&plan, available).map_err(|error| error.to_string())

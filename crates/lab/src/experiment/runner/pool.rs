@@ -36,7 +36,7 @@ pub(crate) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    /// Threads that play games of the plan's size, seed and goal, from the opening.
+    /// Threads that play games of the plan's rules, seed and goal, from the opening.
     pub(crate) fn new(
         plan: &'a Plan,
         setup: &'a Setup,

@@ -22,13 +22,19 @@ pub(super) fn resumed(
     let Some(earlier) = folder.earlier() else { return Ok(plan) };
     let entries = HashMap::<_, _>::from_iter(earlier.agents.iter().map(|it| (&it.name, it)));
     let mut kept = Vec::new();
+    let sources = [(&plan.source, &plan.overrides), (&earlier.source(), &earlier.overrides)];
+    if !sources.iter().any(|(source, overrides)| source.gives(overrides, "largest_tile")) {
+        let recorded = earlier.rules().map_err(|it| it.at(folder.path().display()))?.largest_tile;
+        kept.extend((recorded != plan.rules.largest_tile).then(|| "`largest_tile`".to_owned()));
+        plan.rules.largest_tile = recorded;
+    }
     for variant in &mut plan.variants {
         let entry = entries.get(&variant.name).filter(|entry| entry.kind == variant.spec.kind());
         let Some(entry) = entry else { continue };
-        let spec = entry.restore(variant.spec.clone(), registry, plan.size);
+        let spec = entry.restore(variant.spec.clone(), registry, plan.rules);
         let restored = spec.values().filter(|(path, _)| variant.spec.get(path).is_none());
         kept.extend(restored.map(|(path, _)| format!("`{path}`")));
-        *variant = variant.with_spec(spec, plan.size, registry)?;
+        *variant = variant.with_spec(spec, plan.rules, registry)?;
     }
     for (name, recipe) in &mut plan.networks {
         if let Some(recorded) = earlier.networks.get(name).and_then(NetworkRecipe::from_facts) {
@@ -65,7 +71,7 @@ pub(super) fn add_fingerprints(
     for ((agent, variant), examined) in manifest.agents.iter_mut().zip(&plan.variants).zip(examined)
     {
         let name = &variant.name;
-        if earlier.get(name) == Some(&None) && !variant.is_built_in(plan.size) {
+        if earlier.get(name) == Some(&None) && !variant.is_built_in(plan.rules) {
             examiner.watch.warn(format!(
                 "the release that saved the games of `{name}` kept no record of its code, so it is \
                  taken to be unchanged"

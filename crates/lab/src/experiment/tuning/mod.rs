@@ -99,7 +99,7 @@ impl Tuning<'_> {
 
     /// The spaces of each table that is to be tuned.
     fn tables(&self) -> Result<Vec<Vec<Space<'_>>>> {
-        let spaces = |table| Space::all_of(table, self.plan.size, self.registry);
+        let spaces = |table| Space::all_of(table, self.plan.rules, self.registry);
         let mut tables = self.plan.tables.iter().map(spaces).collect::<Result<Vec<_>>>()?;
         tables.retain(|spaces| spaces.len() > 1 || spaces[0].has_ranges());
         if tables.is_empty() {
@@ -162,7 +162,8 @@ impl Tuning<'_> {
 fn check_metric(plan: &Plan, metric: Metric) -> Result<()> {
     match metric {
         Metric::Regret if !plan.needs().contains(&Need::Solution) => {
-            let message = format!("regret needs a solved board, and {} is too large", plan.size);
+            let message =
+                format!("regret needs a solved board, and {} is too large", plan.rules.size);
             Err(Error::input(message).with_help("add --set size=3x3"))
         }
         Metric::Success if plan.goal.is_none() => Err(Error::input("success needs a `goal`")
@@ -175,7 +176,7 @@ fn check_metric(plan: &Plan, metric: Metric) -> Result<()> {
 fn identity(plan: &Plan, metric: Metric, book: Option<&Book>, setup: &Setup) -> String {
     let mut networks = Vec::from_iter(setup.networks().map(|(name, it)| (name, it.hash())));
     networks.sort();
-    let game = (plan.seed, plan.size, plan.largest_tile, plan.goal, book.map(Book::hash));
+    let game = (plan.seed, plan.rules, plan.goal, book.map(Book::hash));
     let tables = Vec::from_iter(plan.variants.iter().map(Variant::identity));
     let place = plan.source.directory().canonicalize().ok();
     format!("{:?}", (env!("BUILD_COMMIT"), place, game, metric, networks, tables))

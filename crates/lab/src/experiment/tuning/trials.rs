@@ -61,7 +61,7 @@ impl Trials<'_> {
             let mut copies = HashMap::new();
             for &(hash, variant) in some {
                 let copy =
-                    variant.with_spec(variant.spec.clone(), self.pool.plan.size, self.registry)?;
+                    variant.with_spec(variant.spec.clone(), self.pool.plan.rules, self.registry)?;
                 copies.insert(&variant.name, (hash, copy, missing(&self.saved, hash)));
             }
             // One variant after the other, so that each thread builds its player once.

@@ -45,7 +45,7 @@ impl FigureSpec {
             let Y::Quantity(y) = &spec.y else { continue };
             let problem = match y.column {
                 "success" if plan.goal.is_none() => "success needs a `goal`",
-                "regret" if search::solver::check_solvable(plan.size).is_err() => {
+                "regret" if search::solver::check_solvable(plan.rules.size).is_err() => {
                     "regret needs a `size` that is small enough to solve"
                 }
                 _ => continue,

@@ -1,15 +1,11 @@
 //! What a move and a value mean in the real game.
 
-use engine::{Game, LargestTile, Move, WideBoard};
+use engine::{Game, Move, WideBoard};
 use search::Unit;
 
 /// The true tiles after a legal move and before its spawn, and the move's reward.
 pub(crate) fn true_slide(game: &Game, direction: Move) -> Option<(WideBoard, u32)> {
-    if game.largest_tile() == LargestTile::Tile65536 {
-        return game.true_board().slide(game.size(), direction);
-    }
-    let slide = game.board().slide(game.size(), direction)?;
-    Some((slide.after.as_board().into(), slide.reward))
+    game.true_board().slide(game.rules(), direction)
 }
 
 /// Continues `A value is`.

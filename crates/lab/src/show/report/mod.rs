@@ -8,6 +8,7 @@ mod replays;
 
 use std::collections::BTreeSet;
 
+use engine::FourChance;
 use minijinja::{Value, context};
 
 use self::html::Room;
@@ -84,6 +85,9 @@ fn heading(comparison: &Comparison, sources: &[Provenance]) -> Value {
         let labels = Vec::from_iter(sources.iter().map(|source| source.input.label.as_str()));
         return context!(title => labels.join(", "), description => "", facts);
     };
+    if manifest.four_chance != FourChance::STANDARD.get() {
+        facts.push(format!("four_chance {}", manifest.four_chance));
+    }
     facts.push(format!("seed {}", manifest.seed));
     context!(title => &manifest.name, description => &manifest.description, facts)
 }

@@ -66,7 +66,7 @@ fn replay(recordings: &Recordings, agent: &str, row: GameRow) -> Result<Json> {
         "score": game.score(),
         "width": game.size().width(),
         "height": game.size().height(),
-        "largest": game.largest_tile().tile().ilog2(),
+        "largest": game.rules().largest_tile.tile().ilog2(),
         "start": start.as_flattened(),
         "moves": moves,
         "lost": game.is_over(),

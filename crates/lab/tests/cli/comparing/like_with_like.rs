@@ -143,14 +143,11 @@ fn agents_are_tested_and_pooled_only_within_one_game() {
     sandbox.write("e.toml", "games = 4\n[agents.a]\nkind = 'random'\n[agents.b]\nkind = 'random'");
     sandbox.write("one.txt", "2 . . ./. . . ./. . . ./. . . 2");
     sandbox.write("two.txt", "4 . . ./. . . ./. . . ./. . . 2");
-    let run = |out, setting| {
-        let old_rule = "largest_tile=32768";
-        sandbox.succeed(&["run", "e.toml", "--out", out, "--set", old_rule, "--set", setting])
-    };
+    let run = |out, setting| sandbox.succeed(&["run", "e.toml", "--out", out, "--set", setting]);
     run("x", "seed=1");
     for (other, out, setting, rule, words) in [
         ("x", "y", "size=4x3", "size", "On 4x3, "),
-        ("x", "wide", "largest_tile=65536", "largest tile", "With tiles up to 65536, "),
+        ("x", "fours", "four_chance=0.5", "four_chance", "At four_chance 0.5, "),
         ("x", "goal", "goal.moves=50", "goal", "To move 50, "),
         ("x", "one", "book=one.txt", "book", "From a book, "),
         ("one", "two", "book=two.txt", "book", "With the book "),

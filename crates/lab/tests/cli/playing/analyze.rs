@@ -101,15 +101,20 @@ fn a_small_board_shows_exact_values_unless_it_is_unreachable() {
 }
 
 #[test]
-fn two_32768s_merge_only_when_asked() {
+fn two_32768s_merge_unless_that_is_the_largest_tile() {
     let (sandbox, board) = (Sandbox::new(), "32768 32768 . ./. . . ./. . . ./. . . .");
     let left =
         |args: &[&str]| analyze(&sandbox, &[&["--board", board], args].concat())["moves"][3].take();
-    assert_eq!(left(&[])["legal"], false);
-    let merged = left(&["--largest-tile=65536", "--agent=expectimax"]);
+    assert_eq!(left(&["--largest-tile=32768"])["legal"], false);
+    let merged = left(&["--agent=expectimax"]);
     assert_eq!(merged["after"], "65536 . . ./. . . ./. . . ./. . . .");
     assert_eq!(merged["reward"], 65536);
-    let refusal = sandbox.refuse(&["analyze", "--board", merged["after"].as_str().unwrap()]);
+    let refusal = sandbox.refuse(&[
+        "analyze",
+        "--largest-tile=32768",
+        "--board",
+        merged["after"].as_str().unwrap(),
+    ]);
     assert_contains(&refusal, "set to 65536");
 }
 

@@ -113,7 +113,7 @@ fn a_program_sees_the_true_tiles_unless_it_is_given_a_downgrade() {
     let sandbox = Sandbox::new();
     let request = |board, more| {
         let agent = agent(&format!("read -r line; echo \"$line\" > request; {ANSWER}"), more);
-        sandbox.succeed(&["analyze", "--largest-tile=65536", "--board", board, &agent]);
+        sandbox.succeed(&["analyze", "--board", board, &agent]);
         sandbox.read("request").parse::<Value>().unwrap()
     };
     let board = "65536 32768 . ./. . . ./. . . ./. . . 2";

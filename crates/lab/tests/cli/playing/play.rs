@@ -60,7 +60,7 @@ fn the_game_ends_with_its_largest_tile() {
 #[test]
 fn the_wide_game_shows_its_true_tiles() {
     let board = "--board=32768 32768 . ./. . . ./. . . ./. . . .";
-    let [boards, _] = play(&[board, "--largest-tile=65536"], "a\nh\n");
+    let [boards, _] = play(&[board], "a\nh\n");
     assert_contains(&boards, "score 65,536\n65536 ");
     assert_contains(&boards, "Stopped: score 65,536, largest tile 65536, 1 move.");
 }

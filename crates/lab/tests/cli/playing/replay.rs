@@ -92,7 +92,7 @@ fn a_runs_own_agents_are_asked_by_name_with_their_networks() {
 fn a_game_from_a_book_replays_with_its_true_tiles() {
     let sandbox = Sandbox::new();
     sandbox.write("late.txt", "32768 32768 4 2/8 16 32 64/4 8 16 32/2 4 8 16");
-    let settings = "games = 2\nbook = 'late.txt'\nlargest_tile = 65536\ngoal.moves = 3";
+    let settings = "games = 2\nbook = 'late.txt'\ngoal.moves = 3";
     sandbox.write("e.toml", format!("{settings}\nagents.a.kind = 'random'"));
     sandbox.succeed(&["run", "e.toml", "--out=out"]);
     let lines = lines(&sandbox, "a", &[]);

@@ -85,7 +85,7 @@ fn play(before: &str, args: &str) -> Terminal {
 #[test]
 fn hints_come_from_best_and_the_screen_shows_true_tiles() {
     let board = r#"--board "32768 32768 . ./. . . ./. . . ./. . . 2""#;
-    let mut terminal = play("", &format!("{board} --largest-tile 65536"));
+    let mut terminal = play("", board);
     terminal.press("a", "65536");
     terminal.press("h", "by best");
     assert_contains(&terminal.close("q", "0"), "largest tile 65536");

@@ -51,14 +51,15 @@ fn games_take_a_books_positions_in_turn_and_end_at_the_goal() {
 }
 
 #[test]
-fn two_32768s_merge_only_where_the_config_says_so() {
+fn two_32768s_merge_unless_the_config_says_otherwise() {
     let sandbox = with_config(
         "games = 2\nbook = 'book.txt'\ngoal.moves = 5\n[agents.g]\nkind = 'greedy'\nevaluator.kind = 'zero'",
     );
     sandbox.write("book.txt", "32768 32768 . ./. . . ./. . . ./. . . 2");
-    for (largest, score) in [("32768", 0), ("65536", 65536)] {
-        sandbox
-            .succeed(&words(&format!("run e.toml --set largest_tile={largest} --out {largest}")));
+    for (largest, setting, score) in
+        [("32768", "--set largest_tile=32768", 0), ("65536", "", 65536)]
+    {
+        sandbox.succeed(&words(&format!("run e.toml {setting} --out {largest}")));
         for row in games(&sandbox, largest) {
             assert_eq!(row["max_tile"], largest);
             assert!((score..score + 100).contains(&row["score"].parse::<u64>().unwrap()));
@@ -68,8 +69,9 @@ fn two_32768s_merge_only_where_the_config_says_so() {
     }
 
     let play_on = "run e.toml --set book=65536/games.csv --out on";
-    assert_contains(&sandbox.refuse(&words(play_on)), "`65536` is above 32768");
-    sandbox.succeed(&words(&format!("{play_on} --set largest_tile=65536")));
+    let capped = format!("{play_on} --set largest_tile=32768");
+    assert_contains(&sandbox.refuse(&words(&capped)), "`65536` is above 32768");
+    sandbox.succeed(&words(play_on));
     for row in &games(&sandbox, "on") {
         let before = &games(&sandbox, "65536")[row["start"].parse::<usize>().unwrap()];
         assert_eq!(replay(&sandbox, "on", row)[0]["board"], before["final_board"]);

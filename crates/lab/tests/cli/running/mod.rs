@@ -7,6 +7,7 @@ mod growth;
 mod identity;
 mod lost_files;
 mod resume;
+mod rules;
 mod run;
 pub(crate) mod runs;
 mod shards;

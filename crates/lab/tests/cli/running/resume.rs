@@ -98,7 +98,8 @@ fn a_changed_config_is_refused_by_name_and_a_finished_run_is_left_alone() {
         ),
         ("--set agents.random.kind=greedy", "`random`: `kind` was \"random\""),
         ("--set goal.moves=5", "`goal` was unset, and is now {\"moves\":5}"),
-        ("--set largest_tile=65536", "`largest_tile` was 32768, and is now 65536"),
+        ("--set largest_tile=32768", "`largest_tile` was 65536, and is now 32768"),
+        ("--set four_chance=0.5", "`four_chance` was 0.1, and is now 0.5"),
         ("--games 5", "cannot shrink to 5"),
         ("--shard 1/2", "holds shard 0/1, not 1/2"),
     ] {

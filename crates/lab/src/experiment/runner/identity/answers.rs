@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use engine::{Game, Size};
+use engine::{Game, Rules, Size};
 use search::{AgentError, Blueprint, Decision, Player, Registry, Setup, Spec, Value};
 
 use crate::experiment::config::{Plan, Variant};
@@ -29,7 +29,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 pub(super) struct Interview<'a> {
     registry: &'a Registry,
     setup: &'a Setup,
-    size: Size,
+    rules: Rules,
     positions: Vec<Game>,
     spare_time: Duration,
 }
@@ -37,14 +37,20 @@ pub(super) struct Interview<'a> {
 impl<'a> Interview<'a> {
     pub(super) fn new(plan: &Plan, registry: &'a Registry, setup: &'a Setup) -> Self {
         let spare_time = SPARE_TIME / plan.variants.len() as u32;
-        Self { registry, setup, size: plan.size, positions: positions(plan.size), spare_time }
+        Self {
+            registry,
+            setup,
+            rules: plan.rules,
+            positions: positions(plan.rules.size),
+            spare_time,
+        }
     }
 
     /// A new player's answers on at least `wanted` positions. Empty if they do not repeat.
     pub(super) fn answers(&self, variant: &Variant, wanted: usize) -> Result<String, AgentError> {
         if variant.blueprint.budget().time.is_none() {
             // A blueprint keeps the tables that its players build, so this one is thrown away.
-            let blueprint = self.registry.configure(&variant.spec, self.size)?;
+            let blueprint = self.registry.configure(&variant.spec, self.rules)?;
             return self.ask(&blueprint, self.setup, wanted);
         }
         // A program may rely on the time that its requests give.
@@ -61,7 +67,7 @@ impl<'a> Interview<'a> {
         let kept = timed.values().filter(|(path, _)| *path != "budget.time");
         kept.for_each(|(path, value)| spec.set(path, value.clone()));
         spec.set("budget.simulations", Value::Integer(SIMULATIONS));
-        self.registry.configure(&spec, self.size).ok()
+        self.registry.configure(&spec, self.rules).ok()
     }
 
     fn ask(&self, agent: &Blueprint, setup: &Setup, wanted: usize) -> Result<String, AgentError> {

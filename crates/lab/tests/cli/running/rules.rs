@@ -1,0 +1,117 @@
+//! Games under other rules than the usual ones.
+
+use serde_json::{Value, json};
+
+use crate::running::runs::*;
+use crate::support::{Sandbox, assert_contains};
+
+fn json_of(sandbox: &Sandbox, line: &str) -> Value {
+    sandbox.succeed(&words(line)).parse().unwrap()
+}
+
+#[test]
+fn a_run_is_played_solved_and_replayed_under_its_chance_of_a_4() {
+    let sandbox =
+        with_config("size = '2x2'\nfour_chance = 1\ngames = 400\nagents.a.kind = 'optimal'");
+    let [usual, twos, fours] = ["0.1", "0", "1"]
+        .map(|it| json_of(&sandbox, &format!("solve --size 2x2 --json --four-chance {it}")));
+    assert_contains(usual["file"].as_str().unwrap(), "solution-2x2/");
+    // With 4s alone, the game is that of 2s alone with every tile doubled.
+    let score = fours["optimal_score"].as_f64().unwrap();
+    assert!((score - 2.0 * twos["optimal_score"].as_f64().unwrap()).abs() < 1e-9);
+
+    sandbox.succeed(&words("run e.toml --out out"));
+    let (rows, recorded) = (games(&sandbox, "out"), manifest(&sandbox, "out"));
+    assert_eq!(
+        [&recorded["four_chance"], &recorded["optimal_score"]],
+        [&json!(1.0), &json!(score)]
+    );
+    assert!((totals(&rows, "score")["a"] / 400.0 / score - 1.0).abs() < 0.03);
+    assert_eq!(totals(&rows, "regret")["a"], 0.0);
+    assert_replays_to(&sandbox, "out", &rows[7]);
+
+    let played =
+        sandbox.succeed(&words("play --size 2x2 --four-chance 1 --agent optimal --seed 1"));
+    assert_contains(&played, &format!("Game over: score {},", rows[0]["score"]));
+    let [double, half] = [("4,0/0,4", 1), ("2,0/0,2", 0)].map(|(board, chance)| {
+        let line = format!("analyze --size 2x2 --json --four-chance {chance} --board {board}");
+        json_of(&sandbox, &line)["moves"][0]["exact"].as_f64().unwrap()
+    });
+    assert!((double - 2.0 * half).abs() < 1e-9);
+}
+
+#[test]
+fn a_book_belongs_to_its_chance_of_a_4() {
+    let recipe = "book = { agent = 'random', tile_sum = 40, positions = 9 }";
+    let sandbox = with_config(format!("games = 2\n{recipe}\nagents.a.kind = 'random'"));
+    let [usual, other] = ["0.1", "1"].map(|chance| {
+        sandbox.succeed(&words(&format!("run e.toml --set four_chance={chance} --out {chance}")));
+        manifest(&sandbox, chance)["book"]["hash"].take()
+    });
+    assert_ne!(usual, other);
+
+    for (made, played) in [("0.1", "1"), ("1", "0.1")] {
+        let book = format!("book --agent random --tile-sum 40 --positions 9 --four-chance {made}");
+        sandbox.succeed(&words(&format!("{book} --out b.txt")));
+        let run = "run e.toml --fresh --set book=b.txt --set four_chance=";
+        sandbox.succeed(&words(&format!("{run}{made}")));
+        let refusal = sandbox.refuse(&words(&format!("{run}{played}")));
+        assert_contains(
+            &refusal,
+            &format!("line 1: the book was made under four_chance = {made}, not {played}"),
+        );
+    }
+}
+
+#[test]
+fn programs_are_told_the_chance_that_their_agent_believes_in() {
+    let sandbox = with_config(
+        "games = 1\ngoal.moves = 1\nfour_chance = 0.5\n\
+         [agents.a]\nkind = 'external'\ncommand = ['sh', '-c', 'head -n 1 > a']\n\
+         [agents.b]\nkind = 'greedy'\nmodel.four_chance = 0.25\n\
+         evaluator = { kind = 'external', command = ['sh', '-c', 'head -n 1 > b'] }",
+    );
+    for (agent, chance) in [("a", 0.5), ("b", 0.25)] {
+        // The programs give no answer.
+        sandbox.messages(&["run", "e.toml", "--only", agent], 1);
+        assert_eq!(sandbox.read(agent).parse::<Value>().unwrap()["four_chance"], chance);
+    }
+}
+
+#[test]
+fn a_chance_out_of_range_is_refused_by_every_command() {
+    let sandbox = with_config(TWO_AGENTS);
+    for start in [
+        "run e.toml --set four_chance=",
+        "solve --size 2x2 --four-chance ",
+        "play --four-chance ",
+        "analyze --board 0x0000000000000001 --four-chance ",
+        "book --agent random --tile-sum 20 --out b.txt --four-chance ",
+    ] {
+        for chance in ["-0.1", "10", "10%"] {
+            assert_contains(&sandbox.refuse(&words(&format!("{start}{chance}"))), "from 0 to 1");
+        }
+    }
+    assert!(!sandbox.path("results").exists());
+}
+
+#[test]
+fn a_folder_keeps_its_largest_tile_which_sets_it_apart_only_where_that_shows() {
+    let sandbox =
+        with_config("games = 2\nbook = 'b.txt'\ngoal.moves = 5\nagents.a.kind = 'random'");
+    for (tile, is_apart) in [(2, false), (32768, true)] {
+        sandbox.write("b.txt", format!("{tile} {tile} 4 8/8 16 32 64/4 8 16 32/8 16 4 ."));
+        sandbox.succeed(&words("run e.toml --fresh --out new"));
+        // As a release left it, whose default this was.
+        sandbox.succeed(&words("run e.toml --fresh --out old --seed 2 --set largest_tile=32768"));
+        edit_manifest(&sandbox, "old", "overrides", manifest(&sandbox, "new")["overrides"].take());
+        assert_contains(
+            &messages(&sandbox, "run e.toml --out old --seed 2 --games 9"),
+            "`largest_tile`",
+        );
+        assert!(games(&sandbox, "old").iter().all(|row| row["max_tile"] != "65536"));
+        let tables = sandbox.succeed(&words("compare old new --json"));
+        let agents = tables.parse::<Value>().unwrap()["agents"].take();
+        assert_eq!(agents[1]["baseline"].is_null(), is_apart, "{tables}");
+    }
+}
