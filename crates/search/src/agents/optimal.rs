@@ -6,20 +6,13 @@ use crate::contract::agent::{Agent, Decision};
 use crate::contract::error::AgentError;
 use crate::contract::params::{ParamError, Params};
 use crate::contract::recipe::AgentRecipe;
-use crate::contract::setup::Need;
 use crate::contract::turn::Turn;
-use crate::values::solver::{Solution, check_solvable};
+use crate::values::exact::need_solution;
+use crate::values::solver::Solution;
 
 pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> {
-    let size = params.size();
-    check_solvable(size)
-        .map_err(|cause| params.refuse("kind", format!("is `optimal`, but {cause}")))?;
-    params.need(Need::Solution);
-    Ok(AgentRecipe::new(move |setup| {
-        let solution =
-            Some(setup.get::<Solution>(&Need::Solution)?).filter(|it| it.rules().size == size);
-        Ok(Optimal { solution: solution.ok_or(format!("the setup holds no solution of {size}"))? })
-    }))
+    let solution = need_solution(params, "optimal")?;
+    Ok(AgentRecipe::new(move |setup| Ok(Optimal { solution: solution(setup)? })))
 }
 
 struct Optimal {

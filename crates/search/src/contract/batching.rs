@@ -96,6 +96,10 @@ impl<'a> Company<'a> {
         Self { others: Some((desk, yielder)), ..Self::default() }
     }
 
+    pub(crate) fn has_others(&self) -> bool {
+        self.others.is_some()
+    }
+
     /// One question of a rule. `None` if the call failed, which is then the error of the move.
     pub(crate) fn ask<Q: Clone + 'static, A: Clone + 'static>(
         &self,

@@ -118,19 +118,21 @@ impl Turn<'_> {
     #[inline(always)]
     pub(crate) fn check(&mut self, batch: &Batch<'_>, count: usize) -> Result<(), Stopped> {
         // Without an early exit, these scans take a few vector instructions.
+        let least = if self.question.meaning.has_floor { 0.0 } else { f32::MIN };
+        let is_sound = |value: f32| (least..=f32::MAX).contains(&value);
         let are_sound = batch.values[..count].iter().fold(true, |all, &it| all & is_sound(it));
         if are_sound && !batch.priors.iter().take(count).any(is_unsound_prior) {
             return Ok(());
         }
-        Err(self.refuse(batch, count))
+        Err(self.refuse(batch, batch.values[..count].iter().position(|&it| !is_sound(it))))
     }
 
     #[cold]
-    fn refuse(&mut self, batch: &Batch<'_>, count: usize) -> Stopped {
+    fn refuse(&mut self, batch: &Batch<'_>, unsound_value_at: Option<usize>) -> Stopped {
         let gave = |index: usize| {
             format!("the evaluator gave the afterstate {}", batch.afterstates[index].as_board())
         };
-        let Some(index) = batch.values[..count].iter().position(|&it| !is_sound(it)) else {
+        let Some(index) = unsound_value_at else {
             let index = batch.priors.iter().position(is_unsound_prior).unwrap_or(0);
             let (gave, prior) = (gave(index), batch.priors[index]);
             return self
@@ -139,12 +141,6 @@ impl Turn<'_> {
         let lost = self.question.meaning.lost;
         self.fail(format!("{} {}", gave(index), unsound_value(batch.values[index] + lost, lost)))
     }
-}
-
-/// Whether a value that counts from a lost game makes sense.
-#[inline(always)]
-pub(crate) fn is_sound(value: f32) -> bool {
-    (0.0..=f32::MAX).contains(&value)
 }
 
 /// Continues a sentence about what an evaluator gave.

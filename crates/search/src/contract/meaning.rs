@@ -46,6 +46,8 @@ pub struct Meaning {
     pub downgrade: Option<u32>,
     /// Whether that downgrading [keeps a gap](Board::downgraded_keeping_gap).
     pub keeps_gap: bool,
+    /// False where an error may take values below `lost`.
+    pub(crate) has_floor: bool,
 }
 
 impl Default for Meaning {
@@ -58,7 +60,15 @@ impl Meaning {
     /// Values that measure `unit`, to which a move adds its points.
     pub const fn of(unit: Unit) -> Self {
         let (point_reward, move_reward) = (1.0, 0.0);
-        Self { unit, lost: 0.0, point_reward, move_reward, downgrade: None, keeps_gap: false }
+        Self {
+            unit,
+            lost: 0.0,
+            point_reward,
+            move_reward,
+            downgrade: None,
+            keeps_gap: false,
+            has_floor: true,
+        }
     }
 
     /// What a move that scores `points` adds to the value of its afterstate.

@@ -4,7 +4,7 @@ use engine::{Board, Size};
 
 use super::batching::Batched;
 use super::error::{AgentError, Stopped};
-use super::evaluator::{Batch, Evaluator, is_sound, unsound_value};
+use super::evaluator::{Batch, Evaluator, unsound_value};
 use super::turn::Turn;
 
 /// Values boards to move in, and gives each a policy over its four moves. Make its recipe with
@@ -109,4 +109,8 @@ impl Evaluator for BoardValuer {
         });
         Ok(())
     }
+}
+
+fn is_sound(number: f32) -> bool {
+    (0.0..=f32::MAX).contains(&number)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use engine::Backend;
+use engine::{Backend, FourChance};
 
 use super::error::AgentError;
 
@@ -77,6 +77,8 @@ pub enum Need {
     Network(NetworkSource),
     /// The `solver::Solution` of the game.
     Solution,
+    /// That of the game with another chance of a 4, which is an agent's `model`.
+    ModelSolution(FourChance),
     /// Leave to start another program. Nothing needs to be provided.
     Program,
     /// The `endgame::Tables` of the set with this name.

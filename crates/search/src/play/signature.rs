@@ -62,7 +62,14 @@ pub fn signature(backend: Backend) -> Result<u64, AgentError> {
         let with = |evaluator| (format!("{search}evaluator.kind={evaluator}"), Size::STANDARD);
         specs.extend(EVALUATORS.map(with));
     }
-    let on_small = ["optimal", "best", "flat:budget.simulations=40", "mcts", "expectimax"];
+    let on_small = [
+        "mcts:evaluator.kind=exact,evaluator.noise=9",
+        "optimal",
+        "best",
+        "flat:budget.simulations=40",
+        "mcts",
+        "expectimax",
+    ];
     specs.extend(on_small.map(|spec| (spec.to_owned(), small)));
 
     let mut hash = Xxh3::new();

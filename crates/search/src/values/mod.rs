@@ -1,6 +1,7 @@
 //! Ways to value a position: the built-in evaluators, and what is learned or solved for them.
 
 pub mod endgame;
+pub(crate) mod exact;
 mod heuristic;
 pub mod learning;
 mod ntuple;
@@ -16,5 +17,6 @@ pub(crate) fn register(kinds: &mut Kinds) {
     kinds.add("rollout", "Plays the game on with a fast policy", rollout::configure);
     kinds.add("heuristic", "Scores rows and columns for order", heuristic::configure);
     kinds.add("ntuple", "A trained n-tuple network", ntuple::configure);
+    kinds.add("exact", "The solved value of a small board, with a chosen error", exact::configure);
     kinds.add("zero", "Nothing, which leaves only the rewards", zero::configure);
 }

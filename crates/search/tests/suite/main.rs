@@ -4,6 +4,7 @@ mod agents;
 mod budgets;
 mod endgame;
 mod evaluators;
+mod exact;
 mod expectimax;
 mod learning;
 mod mcts;

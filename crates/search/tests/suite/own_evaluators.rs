@@ -209,3 +209,19 @@ fn one_call_serves_the_rules_of_all_games_and_its_failure_is_theirs() {
     assert_eq!(games_under("asking,least=8"), games_under("max"));
     assert_eq!(games_under("asking,least=9")[0], Err("too few".into()));
 }
+
+#[test]
+fn searches_that_share_the_lanes_play_the_games_that_they_would_alone() {
+    for rollouts in
+        ["", "evaluator.policy=guided,evaluator.depth=6,evaluator.finish.kind=heuristic"]
+    {
+        let spec = format!("mcts:preset=uct,budget.descents=20,{rollouts}").parse().unwrap();
+        let blueprint = Registry::default().configure(&spec, size("3x3")).unwrap();
+        assert!(blueprint.games_in_flight(1) >= 16);
+        let mut players =
+            Vec::from_iter((0..16).map(|_| blueprint.player(&Setup::default()).unwrap()));
+        for (number, game) in (0..).zip(play_all(&mut players)) {
+            assert_eq!(game.unwrap(), play(&mut players[0], size("3x3"), number, |_, _| ()));
+        }
+    }
+}

@@ -69,7 +69,8 @@ fn a_preset_makes_one_evaluation_a_descent_and_does_not_follow_its_evaluator() {
                 mctx::registry().configure(&spec.parse().unwrap(), Size::STANDARD).unwrap();
             let mut parameters = blueprint.parameters().to_vec();
             // These say nothing about an evaluator that they do not apply to.
-            let is_idle = |path: &str| ["rollouts", "overlap", "root_first"].contains(&path);
+            let is_idle =
+                |path: &str| ["rollouts", "overlap", "root_first", "games"].contains(&path);
             parameters.retain(|it| !it.path.starts_with("evaluator.") && !is_idle(&it.path));
             parameters
         });

@@ -62,6 +62,11 @@ impl Resources<'_> {
                     setup
                         .provide(need.clone(), Arc::new(solutions::cached(rules, threads, watch)?));
                 }
+                Need::ModelSolution(chance) => {
+                    let model = rules.with_four_chance(*chance);
+                    setup
+                        .provide(need.clone(), Arc::new(solutions::cached(model, threads, watch)?));
+                }
                 Need::Endgame(name) => {
                     for &set in TableSet::ALL.iter().filter(|set| set.name() == *name) {
                         setup.provide(need.clone(), solutions::shared(set, threads, watch)?);

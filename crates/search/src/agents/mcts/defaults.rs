@@ -102,7 +102,7 @@ const OWN: Rows = &[
 ];
 
 /// What the settings that were added later stood at, in effect, in older result folders.
-const EARLIER: &str = "trees=1 preset=none discount=1 horizon=0 untried=best root_first=true overlap=false \
+const EARLIER: &str = "games=1 trees=1 preset=none discount=1 horizon=0 untried=best root_first=true overlap=false \
     siblings=false root_noise=0 final_temperature=0 widening_constant=1 entropy_bonus=true puct_base=0";
 
 /// Puts the rows in force, for an agent that has read its budget. True if it names a preset.
@@ -133,6 +133,11 @@ pub(super) fn size_tree(params: &mut Params, is_preset: bool) {
         None => (1 << 23) / params.demands.games_in_flight.max(8) as u64,
     };
     params.defaults.add("", format!("max_nodes={nodes}"));
+}
+
+/// Games that make one rollout at a time fill the lanes together, as far as their trees stay small.
+pub(super) fn share_lanes(params: &mut Params, bytes_a_tree: u64) {
+    params.defaults.add("", format!("games={}", ((1 << 28) / bytes_a_tree).clamp(1, 64)));
 }
 
 /// No descent costs less than a simulation, nor a simulation less than a step.

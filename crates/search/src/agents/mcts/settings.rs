@@ -133,7 +133,7 @@ impl Settings {
         let mut settings = Self {
             model: p.0.rules(),
             values_boards: evaluator.values_boards(),
-            has_company: p.0.demands.games_in_flight > 1,
+            has_company: false,
             discount,
             inner_depth: (horizon as usize).checked_sub(1).unwrap_or(usize::MAX),
             scaling,
@@ -175,6 +175,12 @@ impl Settings {
         params.only_if(can_overlap, "overlap", "rules without priors, or another `expand` than `spawns`")?;
         settings.overlap &= can_overlap;
         settings.root_first |= settings.expansion != Expansion::Move;
+        let is_single = (settings.leaves, settings.rollouts, settings.expansion) == (1, 1, Expansion::Move);
+        if is_single && params.demands.has_lanes && budget.time.is_none() && settings.trees == 1 {
+            defaults::share_lanes(params, settings.memory_bytes(budget));
+            params.games()?;
+        }
+        settings.has_company = params.demands.games_in_flight > 1;
         defaults::recall_earlier(params);
         settings.refuse_senseless(params, &evaluator, &rules)?;
         params.reserve_memory(settings.trees as u64 * settings.memory_bytes(budget));

@@ -28,6 +28,8 @@ pub(crate) struct Demands {
     pub(crate) memory_bytes: u64,
     pub(crate) games_in_flight: usize,
     pub(crate) threads: usize,
+    /// Whether the evaluator has lanes that games can share.
+    pub(crate) has_lanes: bool,
     /// The weight of each later move, which rollouts follow.
     pub(crate) discount: f32,
 }
@@ -85,6 +87,7 @@ impl<'a> Params<'a> {
             memory_bytes,
             games_in_flight: 1,
             threads: 1,
+            has_lanes: false,
             discount: 1.0,
         };
         Self {

@@ -4,12 +4,14 @@ mod deadline;
 mod discounted;
 mod finish;
 mod objective;
+mod shared_lanes;
 
 use std::num::NonZeroU32;
 use std::time::Duration;
 
 use engine::{Afterstate, Policy, Rollouts, Size};
 
+use crate::contract::batching::Kinship;
 use crate::contract::error::Stopped;
 use crate::contract::evaluator::Order;
 use crate::contract::evaluator::{Batch, Evaluator};
@@ -22,6 +24,7 @@ use deadline::Deadline;
 use discounted::Discounted;
 use finish::Finish;
 use objective::Objective;
+use shared_lanes::SharedLanes;
 
 /// A cut nearer than this hides most traps.
 const LEAST_DEPTH: u128 = 32;
@@ -65,11 +68,13 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
         Rollouts::new(params.rules()).with_policy(policy).with_depth(NonZeroU32::new(depth));
     let of_meaning = finish.clone();
     let meaning = move |setup: &Setup| {
-        Ok(Meaning::of(match (objective, of_meaning.meaning(setup)?.unit) {
+        let Meaning { unit, has_floor, .. } = of_meaning.meaning(setup)?;
+        let unit = match (objective, unit) {
             (Objective::Score, Unit::Score) => Unit::Score,
             (Objective::Survival, _) if !is_finished => Unit::Lifetime,
             _ => Unit::Merit,
-        }))
+        };
+        Ok(Meaning { has_floor, ..Meaning::of(unit) })
     };
     let discount = f64::from(params.demands.discount);
     if discount < 1.0 {
@@ -80,17 +85,21 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
         });
         return Ok(recipe.random().with_meaning_from(meaning));
     }
+    params.demands.has_lanes = true;
+    let kinship = Kinship::default();
     let recipe = EvaluatorRecipe::new(move |setup| {
         let rollouts = rollouts.clone().with_backend(setup.backend);
+        let shared = SharedLanes::new(&kinship, rollouts.clone());
         let finish = is_finished.then(|| finish.build(setup)).transpose()?.map(Finish::new);
         let (deadline, turned) = (Deadline::default(), Vec::new());
-        Ok(RolloutEvaluator { rollouts, policy, objective, finish, deadline, turned })
+        Ok(RolloutEvaluator { rollouts, shared, policy, objective, finish, deadline, turned })
     });
     Ok(recipe.random().with_meaning_from(meaning))
 }
 
 struct RolloutEvaluator {
     rollouts: Rollouts,
+    shared: SharedLanes,
     policy: Policy,
     objective: Objective,
     finish: Option<Finish>,
@@ -101,7 +110,11 @@ struct RolloutEvaluator {
 impl Evaluator for RolloutEvaluator {
     fn evaluate(&mut self, batch: Batch<'_>, turn: &mut Turn) -> Result<(), Stopped> {
         let Batch { afterstates, values, samples, upcoming, is_announced, .. } = batch;
-        if !is_announced {
+        let stands_alone = samples == 1 && !is_announced && upcoming.afterstates.is_empty();
+        let is_shared = stands_alone && turn.company.has_others() && turn.budget().time.is_none();
+        if is_shared {
+            self.shared.play(afterstates, turn.orientation_for(self.policy), turn)?;
+        } else if !is_announced {
             self.rollouts.clear();
             self.enqueue(Order { afterstates, samples }, turn);
         }
@@ -110,7 +123,11 @@ impl Evaluator for RolloutEvaluator {
         let turn_back = turn.orientation_for(self.policy).inverse();
         let mut count = 0;
         while count < values.len() && self.deadline.allows_another(turn.meter) {
-            let Some(games) = self.rollouts.finish_next(&mut || turn.meter.must_stop()) else {
+            let games = match is_shared {
+                true => self.shared.games.get(count..=count),
+                false => self.rollouts.finish_next(&mut || turn.meter.must_stop()),
+            };
+            let Some(games) = games else {
                 self.deadline.overran(turn.meter);
                 break;
             };
