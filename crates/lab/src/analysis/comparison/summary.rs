@@ -4,7 +4,7 @@ use super::contrast::Contrast;
 use super::units::{Unit, Values, measure, values};
 use crate::analysis::reading::{Agent, Games, Measure};
 use crate::base::metric::Metric;
-use crate::base::stats::{Confidence, Estimate, Moments, Proportion, Sample};
+use crate::base::stats::{Confidence, Moments, PlusMinus, Proportion, Sample};
 
 /// A figure is `None` where the files lack its columns, or where it does not apply to the agent.
 pub(crate) struct Summary {
@@ -68,7 +68,7 @@ impl Summary {
         self.means[metric as usize].expect("the agent has the metric")
     }
 
-    pub(crate) fn mean(&self, metric: Metric) -> Estimate {
+    pub(crate) fn mean(&self, metric: Metric) -> PlusMinus {
         self.units(metric).estimate_with(self.confidence)
     }
 
@@ -86,12 +86,12 @@ impl Summary {
     }
 
     /// The mean of a column, with its interval.
-    pub(crate) fn mean_of(&self, measure: Measure) -> Option<Estimate> {
+    pub(crate) fn mean_of(&self, measure: Measure) -> Option<PlusMinus> {
         self.estimate(values(&self.rows, measure))
     }
 
     /// Estimates the optimal score, whichever agent played.
-    pub(crate) fn score_plus_regret(&self) -> Option<Estimate> {
+    pub(crate) fn score_plus_regret(&self) -> Option<PlusMinus> {
         let total = |(game, lost)| Some((game, self.rows.get(game, Measure::Score)? + lost));
         self.estimate(self.values(Metric::Regret).filter_map(total))
     }
@@ -142,7 +142,7 @@ impl Summary {
         values(&self.rows, measure(metric))
     }
 
-    fn estimate(&self, values: impl Values) -> Option<Estimate> {
+    fn estimate(&self, values: impl Values) -> Option<PlusMinus> {
         Some(self.unit.moments(&self.rows, values)?.estimate_with(self.confidence))
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::sheet::{Range, Schema, Sheet};
 use crate::base::error::Result;
-use crate::base::stats::Estimate;
+use crate::base::stats::PlusMinus;
 
 const SCHEMA: Schema = Schema::new(
     &["label", "source", "time_ns", "score"],
@@ -22,7 +22,7 @@ pub(crate) struct Reference {
     pub(crate) source: Evidence,
     /// The mean time a move.
     pub(crate) time_ns: f64,
-    pub(crate) score: Estimate,
+    pub(crate) score: PlusMinus,
     pub(crate) games: Option<u64>,
 }
 
@@ -47,7 +47,10 @@ pub(super) fn add(path: &Path, known: &mut Vec<Reference>) -> Result<()> {
                 _ => return Err(sheet.cell_error(source, "is neither `measured` nor `reported`")),
             },
             time_ns: sheet.value("time_ns")?,
-            score: Estimate { value: sheet.value("score")?, margin: sheet.optional_value("ci95")? },
+            score: PlusMinus {
+                value: sheet.value("score")?,
+                margin: sheet.optional_value("ci95")?,
+            },
             games: sheet.optional_value("games")?.map(|games| games as u64),
         };
         if !known[..earlier].contains(&reference) {

@@ -1,7 +1,7 @@
 //! The difference between two means: its test, Holm's correction, and the sample it needs.
 
 use super::confidence::{ALPHA, Confidence, normal_quantile};
-use super::mean::{Estimate, Moments, Uncertainty};
+use super::mean::{Moments, PlusMinus, Uncertainty};
 
 /// The chance that a sample of the suggested size establishes a real difference.
 const POWER: f64 = 0.8;
@@ -9,7 +9,7 @@ const POWER: f64 = 0.8;
 /// One mean minus another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Difference {
-    pub(crate) estimate: Estimate,
+    pub(crate) estimate: PlusMinus,
     /// `None` if either sample is a single value, or if nothing varies.
     pub(crate) p_value: Option<f64>,
     /// The number of pairs, or the size of the smaller sample.
@@ -35,7 +35,7 @@ impl Difference {
     fn new(value: f64, samples: &[Moments]) -> Self {
         let (uncertainty, confidence) = (Uncertainty::of_sum(samples), Confidence::OneLook);
         Self {
-            estimate: Estimate { value, margin: uncertainty.map(|it| it.margin(confidence)) },
+            estimate: PlusMinus { value, margin: uncertainty.map(|it| it.margin(confidence)) },
             p_value: uncertainty.and_then(|uncertainty| uncertainty.p_value(value)),
             count: samples.iter().map(|sample| sample.count).min().unwrap_or(0),
             is_paired: samples.len() == 1,
@@ -57,7 +57,7 @@ impl Difference {
     pub(crate) fn with(self, confidence: Confidence) -> Self {
         let margin = self.uncertainty.map(|uncertainty| uncertainty.margin(confidence));
         let p_value = self.p_value.map(|p| confidence.p_value(p));
-        Self { estimate: Estimate { margin, ..self.estimate }, p_value, confidence, ..self }
+        Self { estimate: PlusMinus { margin, ..self.estimate }, p_value, confidence, ..self }
     }
 
     /// Whether the whole interval is nearer to 0 than a `share` of `whole`.

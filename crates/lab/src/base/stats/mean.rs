@@ -9,12 +9,12 @@ const NORMAL_FREEDOM: f64 = 2e5;
 
 /// A value and its interval, `value ± margin`. A single observation gives no margin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
+pub(crate) struct PlusMinus {
     pub(crate) value: f64,
     pub(crate) margin: Option<f64>,
 }
 
-impl Estimate {
+impl PlusMinus {
     pub(crate) fn interval(self) -> Option<(f64, f64)> {
         self.margin.map(|margin| (self.value - margin, self.value + margin))
     }
@@ -57,13 +57,13 @@ impl Moments {
     }
 
     /// The mean with its interval.
-    pub(crate) fn estimate(self) -> Estimate {
+    pub(crate) fn estimate(self) -> PlusMinus {
         self.estimate_with(Confidence::OneLook)
     }
 
-    pub(crate) fn estimate_with(self, confidence: Confidence) -> Estimate {
+    pub(crate) fn estimate_with(self, confidence: Confidence) -> PlusMinus {
         let margin = Uncertainty::of_sum(&[self]).map(|mean| mean.margin(confidence));
-        Estimate { value: self.mean, margin }
+        PlusMinus { value: self.mean, margin }
     }
 }
 

@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use confidence::{ALPHA, Confidence};
 pub(crate) use difference::{Difference, holm};
 pub(crate) use histogram::Histogram;
-pub(crate) use mean::{Estimate, Moments};
+pub(crate) use mean::{Moments, PlusMinus};
 pub(crate) use observations::{Keyed, Observations};
 pub(crate) use proportion::Proportion;
 pub(crate) use sample::Sample;

@@ -6,7 +6,7 @@ use unit_prefix::NumberPrefix::{self, Prefixed, Standalone};
 use unit_prefix::Prefix;
 
 use super::escape;
-use crate::base::stats::{Estimate, Proportion};
+use crate::base::stats::{PlusMinus, Proportion};
 
 /// `1,234,567`.
 pub(crate) fn count(value: u64) -> String {
@@ -74,7 +74,7 @@ pub(crate) fn number(value: f64) -> String {
 }
 
 /// `41,250 ± 1,830`, `3.21 ± 0.45`: a value to the precision that its interval supports.
-pub(crate) fn estimate(estimate: Estimate) -> String {
+pub(crate) fn estimate(estimate: PlusMinus) -> String {
     match estimate.margin {
         None => number(estimate.value),
         Some(0.0) => format!("{} ± 0", number(estimate.value)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::draw::{Axis, Point, Scale};
 use crate::analysis::comparison::{Summary, Unit};
 use crate::base::metric::Metric;
-use crate::base::stats::{Estimate, Proportion};
+use crate::base::stats::{PlusMinus, Proportion};
 use crate::base::text::human;
 
 /// The ratio of the largest score to the smallest from which a log axis reads better.
@@ -122,7 +122,7 @@ impl Quantity {
         match interval {
             Some(ends) if self.unit.is_none() => human::percent_within(y, ends),
             None if self.unit.is_none() => human::percent(y),
-            _ => human::estimate(Estimate { value: y, margin: interval.map(|ends| ends.1 - y) }),
+            _ => human::estimate(PlusMinus { value: y, margin: interval.map(|ends| ends.1 - y) }),
         }
     }
 

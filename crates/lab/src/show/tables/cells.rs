@@ -4,7 +4,7 @@ use super::table::Cell;
 use crate::analysis::comparison::{Summary, Verdict};
 use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
-use crate::base::stats::Estimate;
+use crate::base::stats::PlusMinus;
 use crate::base::text::human;
 
 pub(super) const LATENCY_LEVELS: [(&str, f64); 5] =
@@ -52,8 +52,8 @@ pub(super) fn verdict(agent: &Summary) -> Option<Cell> {
     }))
 }
 
-pub(super) fn in_percent(share: Estimate) -> Estimate {
-    Estimate { value: share.value * 100.0, margin: share.margin.map(|margin| margin * 100.0) }
+pub(super) fn in_percent(share: PlusMinus) -> PlusMinus {
+    PlusMinus { value: share.value * 100.0, margin: share.margin.map(|margin| margin * 100.0) }
 }
 
 pub(super) fn tenths(value: f64) -> String {

@@ -6,7 +6,7 @@ use super::cells::{EFFORT, LATENCY_LEVELS};
 use crate::analysis::comparison::{Comparison, Contest, Summary, Unit};
 use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
-use crate::base::stats::{Estimate, Proportion};
+use crate::base::stats::{PlusMinus, Proportion};
 use crate::base::text::guard_cell;
 
 const FORMAT_VERSION: u32 = 1;
@@ -130,9 +130,9 @@ impl Record {
         self.add_with_interval(name, games.map(Proportion::rate), games.map(Proportion::interval));
     }
 
-    fn add_estimate(&mut self, name: &str, estimate: Option<Estimate>) {
+    fn add_estimate(&mut self, name: &str, estimate: Option<PlusMinus>) {
         let value = estimate.map(|estimate| estimate.value);
-        self.add_with_interval(name, value, estimate.and_then(Estimate::interval));
+        self.add_with_interval(name, value, estimate.and_then(PlusMinus::interval));
     }
 
     fn add_with_interval(&mut self, name: &str, value: Option<f64>, interval: Option<(f64, f64)>) {

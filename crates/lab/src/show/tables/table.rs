@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::analysis::comparison::Summary;
-use crate::base::stats::{Estimate, Proportion};
+use crate::base::stats::{PlusMinus, Proportion};
 use crate::base::text::human;
 
 /// Plain, unescaped text. The first column names the agent.
@@ -57,7 +57,7 @@ impl Cell {
         Self { text: human::count(count), value: Some(count as f64) }
     }
 
-    pub(super) fn estimate(estimate: Estimate) -> Self {
+    pub(super) fn estimate(estimate: PlusMinus) -> Self {
         Self { text: human::estimate(estimate), value: Some(estimate.value) }
     }
 

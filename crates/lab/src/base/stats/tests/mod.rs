@@ -87,8 +87,8 @@ fn holm_scales_by_rank_and_keeps_the_order() {
 
 #[test]
 fn one_value_or_no_variance_claims_nothing() {
-    assert_eq!(moments(&[8.0]).estimate(), Estimate { value: 8.0, margin: None });
-    assert_eq!(moments(&[0.1; 5]).estimate(), Estimate { value: 0.1, margin: Some(0.0) });
+    assert_eq!(moments(&[8.0]).estimate(), PlusMinus { value: 8.0, margin: None });
+    assert_eq!(moments(&[0.1; 5]).estimate(), PlusMinus { value: 0.1, margin: Some(0.0) });
     for (first, second) in [(&A[..], &[8.0][..]), (&[4.0; 3], &[8.0; 3])] {
         let test = Difference::between(moments(first), moments(second));
         assert_eq!((test.p_value, test.size_to_settle(1)), (None, None));
@@ -149,7 +149,7 @@ impl Scores {
     }
 }
 
-fn covers(estimate: Estimate, truth: f64) -> bool {
+fn covers(estimate: PlusMinus, truth: f64) -> bool {
     (estimate.value - truth).abs() <= estimate.margin.unwrap()
 }
 

@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::page::{Chart, LINE, Lettering, MARGIN, Page};
 use super::style::Style;
 use super::text::{MAX_LINE_CHARS, shortened, width_of, wrapped};
-use crate::base::stats::Estimate;
+use crate::base::stats::PlusMinus;
 
 /// The frame where there is room for it.
 const SIZE: (f64, f64) = (500.0, 330.0);
@@ -24,7 +24,7 @@ pub(crate) struct Point {
 }
 
 impl Point {
-    pub(crate) fn new(x: f64, y: Estimate) -> Self {
+    pub(crate) fn new(x: f64, y: PlusMinus) -> Self {
         Self { x, y: y.value, interval: y.interval() }
     }
 }
