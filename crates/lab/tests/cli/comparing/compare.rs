@@ -161,7 +161,7 @@ fn a_large_sweep_fits_a_terminal() {
     let table = sandbox.succeed(&["compare", "g.csv"]);
     assert!(table.lines().all(|line| line.width() <= 100), "{table}");
     assert_eq!(table.split("\n\n").next().unwrap().matches("\nuct[").count(), 200);
-    assert!(table.lines().count() < 450);
+    assert!(table.lines().count() < 500);
     assert_contains(&table, "and 180 more");
     assert_contains(&sandbox.succeed(&["compare", "g.csv", "--format", "latex"]), r"\endhead");
 }

@@ -70,23 +70,19 @@ fn separate_trainings_are_the_observations_and_pair_the_agents_that_share_them()
 #[test]
 fn equal_boards_are_one_position_in_tables_stopping_and_tuning() {
     let sandbox = Sandbox::new();
-    let boards = ["2 . ./. . 2", "4 2 ./. . .", "8 . ./2 . ."].map(|board| format!("{board}\n"));
-    sandbox.write("three.txt", boards.concat());
-    sandbox.write("repeated.txt", boards.concat().repeat(40));
+    sandbox.write("book.txt", "2 . ./. . 2\n".repeat(120));
     sandbox.write(
         "e.toml",
-        "games = 120\nsize = '3x2'\nstop.margin = 0.02\n[agents.e]\nkind = 'expectimax'\n\
-         evaluator.kind = 'zero'\nsweep.budget.depth = [1, 3]",
+        "games = 120\nsize = '3x2'\nbook = 'book.txt'\nstop.margin = 0.02\n[agents.r]\n\
+         kind = 'random'\n[agents.e]\nkind = 'expectimax'\nevaluator.kind = 'zero'\n\
+         sweep.budget.depth = [2, 3]",
     );
-    let [three, repeated] = ["three", "repeated"].map(|book| {
-        let set = format!("book={book}.txt");
-        sandbox.succeed(&["run", "e.toml", "--set", &set, "--out", book]);
-        let comparison = compared(&sandbox, &[book]);
-        let figures = ["units", "games", "p_value"].map(|field| column(&comparison, field));
-        (figures, sandbox.succeed(&["tune", "e.toml", "--set", &set]))
-    });
-    assert_eq!(repeated.0[0], json!([3, 3]));
-    assert_eq!(three, repeated);
+    sandbox.succeed(&["run", "e.toml", "--out", "r"]);
+    let comparison = compared(&sandbox, &["r"]);
+    // One position gives no test, so nothing settles and nothing has an interval.
+    assert_eq!(column(&comparison, "units"), json!([1, 1, 1]));
+    assert_eq!(column(&comparison, "games"), json!([120, 120, 120]));
+    assert!(!sandbox.succeed(&["tune", "e.toml"]).contains('±'));
 }
 
 #[test]

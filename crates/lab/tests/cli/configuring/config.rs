@@ -11,11 +11,12 @@ fn configs_from_windows_editors_read_like_clean_ones() {
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.chars().map(|character| character as u8).collect(),
     ] {
         let line = "run e.toml --dry-run --set agents.é.kind=external --set agents.é.command=[x]";
         assert_contains(&with_config(bytes).succeed(&words(line)), " é[budget.time=500us]\n");
     }
+    let legacy = with_config(Vec::from_iter(text.chars().map(|character| character as u8)));
+    assert_contains(&legacy.refuse(&words("run e.toml")), "line 1 is not UTF-8; save the file");
 }
 
 #[test]
