@@ -24,10 +24,15 @@ impl Network {
         PyArray1::from_slice(py, self.0.weights())
     }
 
-    /// The patterns, the reward and the tile from which boards are downgraded.
-    fn recipe(&self) -> (Option<&str>, Option<&str>, Option<u32>) {
+    /// The patterns, the reward, the size and the tile from which boards are downgraded.
+    fn recipe(&self) -> (Option<&str>, Option<&str>, Option<&str>, Option<u32>) {
         let recipe = self.0.recipe();
-        (recipe.get("patterns"), recipe.get("reward"), recipe.meaning().downgrade)
+        (
+            recipe.get("patterns"),
+            recipe.get("reward"),
+            recipe.get("size"),
+            recipe.meaning().downgrade,
+        )
     }
 
     /// The places of the weights of each afterstate in turn.

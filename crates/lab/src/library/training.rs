@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use search::learning::{Network, Recipe};
+use search::learning::Network;
 
 use super::lab::Lab;
 use crate::base::error::{Error, Result};
@@ -43,8 +43,8 @@ impl Lab {
     ) -> Result<()> {
         let (recipes, config) = match trainee {
             Trainee::Typed { settings, threads } => {
-                let recipe = Recipe::new(settings.iter().map(|(name, text)| (*name, &**text)));
-                let recipe = NetworkRecipe::new(recipe.map_err(Error::input)?, threads);
+                let refuse = |_: &str, cause| Error::input(cause);
+                let recipe = NetworkRecipe::new(&settings, threads, "".as_ref(), refuse)?;
                 (vec![(String::new(), recipe)], None)
             }
             Trainee::Configured { experiment, only } => {

@@ -15,19 +15,21 @@ class Network:
 
     def __init__(self, path: PathLike) -> None:
         self._native = _native.Network(path)
-        patterns, reward, downgrade = self._native.recipe()
+        patterns, reward, size, downgrade = self._native.recipe()
         self.weights: NDArray[np.float32] = self._native.weights()
         """The patterns' tables in order, each of 16 to the power of its cells. Change them freely."""
         self.patterns = patterns
         """The cells of each pattern, as `lab train --patterns` takes them."""
         self.reward = reward
         """What the values predict, as the recipe's key `reward` says."""
+        self.size = size
+        """The size of its boards."""
         self.downgrade = downgrade
         """The tile from which it wants large tiles halved, if there is one."""
 
     def indices(self, afterstates: ArrayLike) -> NDArray[np.int64]:
-        """`(..., 8 * patterns)`: the places in `weights` that add up to each 4x4 board's value."""
-        flat, leading = positions(afterstates, "4x4", 15)
+        """`(..., 8 * patterns)`: the places in `weights` that add up to each board's value."""
+        flat, leading = positions(afterstates, self.size, 15)
         count = len(self._native.indices(np.zeros((1, 4, 4), np.uint8)))
         return self._native.indices(flat).reshape(*leading, count)
 

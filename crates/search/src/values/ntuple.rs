@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use engine::Size;
+use engine::Rules;
 
-use crate::contract::error::Stopped;
+use crate::contract::error::{AgentError, Stopped};
 use crate::contract::evaluator::{Batch, Evaluator};
 use crate::contract::params::{ParamError, Params};
 use crate::contract::recipe::EvaluatorRecipe;
@@ -25,13 +25,21 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
         }
         _ => return Err(params.refuse("network", "and `weights` both name a network: give one")),
     };
-    if params.size() != Size::STANDARD {
-        let reason = format!("is `ntuple`, which knows 4x4 only, not {}", params.size());
-        return Err(params.refuse("kind", reason));
-    }
+    let (NetworkSource::File(name) | NetworkSource::Recipe(name)) = source.clone();
     let need = Need::Network(source);
     params.need(need.clone());
-    let network = move |setup: &Setup| setup.get::<Network>(&need);
+    // A network sees no tile above 32768, so the largest tile is all the same to it.
+    let games = [params.rules(), params.game];
+    let games = games.map(|rules| rules.with_largest_tile(Rules::STANDARD.largest_tile));
+    let network = move |setup: &Setup| -> Result<Arc<Network>, AgentError> {
+        let network = setup.get::<Network>(&need)?;
+        match network.recipe().rules() {
+            learned if games.contains(&learned) => Ok(network),
+            learned => {
+                Err(format!("`{name}` was trained on {learned}, not on {}", games[0]).into())
+            }
+        }
+    };
     let of_meaning = network.clone();
     let recipe = EvaluatorRecipe::new(move |setup| {
         Ok(NTuple { network: network(setup)?, lookups: Lookups::default() })

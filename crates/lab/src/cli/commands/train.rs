@@ -90,7 +90,8 @@ impl clap::FromArgMatches for RecipeFlags {
 }
 
 fn flag(setting: &Setting) -> Arg {
-    let flag = Arg::new(setting.name).long(setting.name).help(help(setting));
+    let flag =
+        Arg::new(setting.name).long(&*setting.name.replace('_', "-").leak()).help(help(setting));
     let flag = flag.conflicts_with_all(["experiment", "network"]);
     match &setting.kind {
         SettingKind::Flag => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true"),

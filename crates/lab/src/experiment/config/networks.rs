@@ -1,9 +1,12 @@
 //! The `[networks.NAME]` tables.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use search::learning::{LearnError, Recipe, SettingKind};
-use search::{Need, NetworkSource, suggest};
+use engine::{FourChance, Rules};
+use search::learning::{LearnError, Recipe, Setting, SettingKind};
+use search::{Need, NetworkSource, Value, suggest};
 use serde_json::{Map, Value as Json};
 
 use super::document::{Item, Node};
@@ -12,6 +15,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 
 const THREADS: &str = "threads";
+/// A recipe takes these keys from the top of its config.
+const RULES: [&str; 2] = ["size", "four_chance"];
 
 pub(crate) type Recipes = BTreeMap<String, NetworkRecipe>;
 
@@ -21,13 +26,38 @@ pub(crate) struct NetworkRecipe {
     pub(crate) recipe: Recipe,
     /// Part of the recipe, because only one thread gives the same weights each time.
     pub(crate) threads: usize,
+    /// The file of `from`. The recipe itself holds only its hash, and so does a manifest.
+    pub(crate) origin: Option<PathBuf>,
+    /// The chance of a 4 that it learns, if that is not the config's.
+    model: Option<FourChance>,
     /// The keys that the config gave. The others have their defaults.
     given: Vec<String>,
 }
 
 impl NetworkRecipe {
-    pub(crate) fn new(recipe: Recipe, threads: usize) -> Self {
-        Self { recipe, threads, given: Vec::new() }
+    /// The recipe with these settings, whose `from` is relative to `directory`. `refuse` places the
+    /// message about a setting.
+    pub(crate) fn new(
+        settings: &[(&str, String)],
+        threads: usize,
+        directory: &Path,
+        refuse: impl Fn(&str, LearnError) -> Error,
+    ) -> Result<Self> {
+        let given = || settings.iter().map(|(name, text)| (*name, text.as_str()));
+        let origin = given().find(|it| it.0 == "from").map(|(_, file)| directory.join(file));
+        let recipe = match &origin {
+            Some(path) => {
+                Recipe::starting_from(File::open(path).map_err(Error::reading(path))?, given())
+            }
+            None => Recipe::new(given()),
+        };
+        let recipe = recipe.map_err(|cause| match (&cause, &origin) {
+            (LearnError::Setting { name, .. }, _) => refuse(&name.clone(), cause),
+            (_, Some(path)) => Error::input(cause).at(path.display()),
+            _ => Error::input(cause),
+        })?;
+        let given = given().map(|(name, _)| name.to_owned()).collect();
+        Ok(Self { recipe, threads, origin, model: None, given })
     }
 
     /// What a manifest records of it.
@@ -48,7 +78,8 @@ impl NetworkRecipe {
         let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let recipe = Recipe::from_stored(|name| facts.get(name).map(text)).ok()?;
         let threads = usize::try_from(facts.get(THREADS)?.as_u64()?).ok()?;
-        (1..=limits::THREADS).contains(&threads).then(|| Self::new(recipe, threads))
+        let recipe = Self { recipe, threads, origin: None, model: None, given: Vec::new() };
+        (1..=limits::THREADS).contains(&threads).then_some(recipe)
     }
 
     /// This recipe with the `recorded` value of every key that the config leaves to its default, and
@@ -74,17 +105,27 @@ pub(crate) fn find_recipe<'a>(recipes: &'a Recipes, name: &str) -> Result<&'a Ne
     })
 }
 
-pub(super) fn read(document: &Node) -> Result<Recipes> {
+pub(super) fn read(document: &Node, directory: &Path) -> Result<Recipes> {
     let Some(networks) = document.get("networks") else { return Ok(Recipes::new()) };
-    let read = |(name, table): &(String, Node)| Ok((name.clone(), read_recipe(name, table)?));
+    let read = |(name, table): &(String, Node)| {
+        Ok((name.clone(), read_recipe(name, table, document, directory)?))
+    };
     networks.table("networks")?.iter().map(read).collect()
 }
 
-/// Refuses an agent that names a recipe which the config lacks.
+/// Refuses an agent that names a recipe which the config lacks, or which learns another game.
 pub(super) fn check_named(variant: &Variant, agent: &Node, recipes: &Recipes) -> Result<()> {
     for need in variant.blueprint.needs() {
         let Need::Network(NetworkSource::Recipe(name)) = need else { continue };
-        find_recipe(recipes, name).map_err(|cause| {
+        let model = variant.parameter("model.four_chance").map(Value::to_string);
+        let found = find_recipe(recipes, name).and_then(|recipe| match recipe.model {
+            Some(chance) if model != Some(chance.to_string()) => Err(Error::input(format!(
+                "the recipe {name:?} learns another game, so its agent needs \
+                 `model.four_chance = {chance}`"
+            ))),
+            _ => Ok(()),
+        });
+        found.map_err(|cause| {
             let mut values = agent.leaves().into_iter().map(|(_, value)| value);
             let naming = values.find(|value| matches!(&value.item, Item::Text(t) if t == name));
             naming.unwrap_or(agent).place.refuse(cause)
@@ -93,38 +134,35 @@ pub(super) fn check_named(variant: &Variant, agent: &Node, recipes: &Recipes) ->
     Ok(())
 }
 
-fn read_recipe(name: &str, table: &Node) -> Result<NetworkRecipe> {
+fn read_recipe(name: &str, table: &Node, config: &Node, directory: &Path) -> Result<NetworkRecipe> {
     let (title, defaults) = (format!("networks.{name}"), Recipe::default());
-    let keys = defaults.settings().iter().map(|setting| setting.name).chain([THREADS]);
-    table.allow_only(&title, &Vec::from_iter(keys))?;
+    let keys = defaults.settings().iter().map(|setting| setting.name).filter(|&key| key != "size");
+    table.allow_only(&title, &Vec::from_iter(keys.chain([THREADS])))?;
     if table.get("moves").or(table.get("episodes")).is_none() {
         return Err(table.place.refuse(format!("`{title}` needs `episodes` or `moves`")));
     }
-    table.required(&title, "patterns")?;
-    let (mut threads, mut texts) = (1, Vec::new());
-    for (key, value) in table.table(name)? {
-        let text = match kind_of(&defaults, key) {
-            Some(SettingKind::Flag) => value.flag(key)?.to_string(),
-            Some(SettingKind::Whole) => value.integer(key, 0..=u64::MAX)?.to_string(),
-            Some(SettingKind::Number) => value.number(key)?.to_string(),
-            Some(SettingKind::Text(_)) => value.text(key)?.to_owned(),
-            None => {
-                threads = value.integer(key, 1..=limits::THREADS as u64)? as usize;
-                continue;
-            }
+    table.get("from").map_or_else(|| table.required(&title, "patterns"), Ok)?;
+    let node = |key: &str| table.get(key).or(config.get(key).filter(|_| RULES.contains(&key)));
+    let mut texts = Vec::new();
+    for Setting { name: key, kind, text, .. } in defaults.settings() {
+        let text = match (node(key), kind) {
+            (Some(value), SettingKind::Flag) => value.flag(key)?.to_string(),
+            (Some(value), SettingKind::Whole) => value.integer(key, 0..=u64::MAX)?.to_string(),
+            (Some(value), SettingKind::Number) => value.number(key)?.to_string(),
+            (Some(value), SettingKind::Text(_)) => value.text(key)?.to_owned(),
+            (None, _) if RULES.contains(key) => text.clone().unwrap_or_default(),
+            (None, _) => continue,
         };
-        texts.push((key.as_str(), text));
+        texts.push((*key, text));
     }
-    let recipe = Recipe::new(texts.iter().map(|(key, text)| (*key, text.as_str())));
-    let recipe = recipe.map_err(|cause| match &cause {
-        LearnError::Setting { name, .. } => table.get(name).unwrap_or(table).place.refuse(cause),
-        _ => table.place.refuse(cause),
-    })?;
-    Ok(NetworkRecipe {
-        recipe,
-        threads,
-        given: table.leaves().into_iter().map(|it| it.0).collect(),
-    })
+    let threads = table.optional(THREADS, |it| it.integer(THREADS, 1..=limits::THREADS as u64))?;
+    let refuse = |key: &str, cause| node(key).unwrap_or(table).place.refuse(cause);
+    let mut read = NetworkRecipe::new(&texts, threads.unwrap_or(1) as usize, directory, refuse)?;
+    read.given.extend(threads.map(|_| THREADS.to_owned()));
+    let played = config.optional("four_chance", |node| node.number("four_chance"))?;
+    let played = played.unwrap_or(Rules::STANDARD.four_chance.get());
+    read.model = Some(read.recipe.rules().four_chance).filter(|chance| chance.get() != played);
+    Ok(read)
 }
 
 fn kind_of<'a>(recipe: &'a Recipe, name: &str) -> Option<&'a SettingKind> {

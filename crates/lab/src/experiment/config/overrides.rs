@@ -63,7 +63,7 @@ fn apply(document: &mut Node, setting: &str, origin: String) -> Result<()> {
     if let [section @ ("agents" | "networks"), name, inner @ ..] = &keys[..] {
         let tables = document.get(section).map(|node| node.table(section)).transpose()?;
         let names = || tables.into_iter().flatten().map(|(name, _)| name.as_str());
-        let starts_a_table = matches!(inner, [] | ["kind" | "like" | "patterns"]);
+        let starts_a_table = matches!(inner, [] | ["kind" | "like" | "patterns" | "from"]);
         if !starts_a_table && !names().any(|known| known == *name) {
             let advice = suggest(name, names());
             return Err(place.refuse(format!("there is no [{section}.{name}]; {advice}")));

@@ -73,7 +73,7 @@ impl Plan {
         let games = games.unwrap_or(DEFAULT_GAMES);
         let seed = document.optional("seed", |node| node.integer("seed", 0..=u64::MAX))?;
         let rules = rules::read(document)?;
-        let networks = networks::read(document)?;
+        let networks = networks::read(document, source.directory())?;
         let tables = agents::read_tables(document, games)?;
         let variants = agents::expand(&tables, rules, &networks, registry)?;
         let book = |node: &Node| BookSource::read(node, &source, rules, &networks, registry);

@@ -105,7 +105,7 @@ impl Source {
 
     /// The config's network recipes. It need not have any agents.
     pub(crate) fn recipes(&self) -> Result<networks::Recipes> {
-        networks::read(&self.document(&Overrides::default())?)
+        networks::read(&self.document(&Overrides::default())?, self.directory())
     }
 
     /// The config's `[figures]` table, unchecked. It need not have any agents.

@@ -183,6 +183,52 @@ fn flags_and_a_config_give_the_same_network() {
 }
 
 #[test]
+fn a_recipe_is_known_by_the_weights_that_it_starts_from_and_not_by_their_path() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed(&train("10", &[]));
+    let origin = fs::read(sandbox.path("net")).unwrap();
+    sandbox.write("in/moved", &origin);
+    sandbox.write("in/e.toml", "[networks.n]\nfrom = 'moved'\nepisodes = 5");
+    let cached = sandbox.succeed(&["train", "in/e.toml"]);
+    let typed = sandbox.succeed(&["train", "--from=net", "--episodes=5", "--out=more"]);
+    assert_eq!(cached.split_once("Recipe").unwrap().1, typed.split_once("Recipe").unwrap().1);
+    assert_contains(&sandbox.refuse(&train("5", &["--from=net", "--fresh"])), "is an input");
+    assert!(fs::read(sandbox.path("net")).unwrap() == origin);
+
+    sandbox.write("in/moved", fs::read(sandbox.path("more")).unwrap());
+    assert_ne!(sandbox.succeed(&["train", "in/e.toml"]).lines().next(), cached.lines().next());
+    sandbox.write("in/moved", "notes");
+    assert_contains(&sandbox.refuse(&["train", "in/e.toml"]), "moved: not a usable network");
+}
+
+#[test]
+fn a_recipe_learns_the_game_of_its_config_or_the_model_of_its_agent() {
+    let sandbox = Sandbox::new();
+    let config = |recipe: &str, agent: &str| {
+        let top = "games = 2\nsize = '3x2'\n[networks.n]\npatterns = 'small'\nepisodes = 5";
+        let evaluator = "evaluator = { kind = 'ntuple', network = 'n' }";
+        sandbox.write(
+            "e.toml",
+            format!("{top}\n{recipe}\n[agents.a]\nkind = 'greedy'\n{evaluator}\n{agent}"),
+        );
+    };
+    config("", "");
+    sandbox.succeed(&["run", "e.toml", "--out=own"]);
+    let usual = sandbox.succeed(&["train", "e.toml"]);
+    assert_contains(&usual, "size 3x2\n");
+    config("four_chance = 0.5", "");
+    assert_contains(&sandbox.refuse(&["run", "e.toml"]), "needs `model.four_chance = 0.5`");
+    config("four_chance = 0.5", "model.four_chance = 0.5");
+    sandbox.succeed(&["run", "e.toml", "--out=model"]);
+    assert_ne!(sandbox.succeed(&["train", "e.toml"]).lines().next(), usual.lines().next());
+
+    sandbox.succeed(&train("5", &["--size=3x3", "--four-chance=0.5"]));
+    let agent = "--agent=greedy:evaluator.kind=ntuple,evaluator.weights=net";
+    let message = sandbox.refuse(&["analyze", "--board=0x0000000000000011", agent]);
+    assert_contains(&message, "was trained on 3x3 with four_chance = 0.5, not on 4x4");
+}
+
+#[test]
 fn bad_recipes_and_paths_are_refused_before_training() {
     let sandbox = Sandbox::new();
     sandbox.write("file", "");

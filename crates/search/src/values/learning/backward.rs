@@ -44,7 +44,9 @@ impl SharedWeights<'_> {
     ) {
         let patterns = self.patterns;
         let lambda = recipe.lambda as f32;
-        let mut target = 0.0;
+        // A weight that a value takes twice is also updated twice.
+        let repeats = patterns.repeats() as f32;
+        let (rate, mut target) = (rate / repeats, 0.0);
         for (afters, rewards) in afters.chunks(CHUNK).zip(rewards.chunks(CHUNK)) {
             lookups.find(simd, patterns, afters);
             let mut upcoming = Upcoming::new(lookups.all());
@@ -67,7 +69,7 @@ impl SharedWeights<'_> {
                     changes += self.update(simd, indices, error, step);
                 }
                 // At a rate above 1 a value overshoots its target, which must not be handed on.
-                let change = total(changes).max(error.min(0.0)).min(error.max(0.0));
+                let change = (repeats * total(changes)).max(error.min(0.0)).min(error.max(0.0));
                 let value = if recipe.corrected { value + change } else { value };
                 target = reward + lambda * target + (1.0 - lambda) * value;
             }

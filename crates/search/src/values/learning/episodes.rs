@@ -89,7 +89,7 @@ impl Learner<'_> {
 
     fn start<S: Simd>(&self, simd: S) -> Option<Box<Episode>> {
         let (seed, number) = (self.recipe.seed ^ TRAINING_SEEDS, self.block.claim_episode()?);
-        let board = Game::new(Size::STANDARD, seed, number).board();
+        let board = Game::new(self.recipe.rules, seed, number).board();
         let mut episode = Box::new(Episode {
             number,
             spawns: agent_rng(seed, number),
@@ -146,13 +146,15 @@ impl Learner<'_> {
         let (seen_after, seen_points) = (afters[best], points[best]);
         let (after, points) = match episode.view == episode.board {
             true => (seen_after, seen_points),
-            false => episode.board.slides(Size::STANDARD).all()[usize::from(directions[best])],
+            false => {
+                episode.board.slides(self.recipe.rules.size).all()[usize::from(directions[best])]
+            }
         };
         episode.boards.push(episode.board);
         episode.afters.push(seen_after);
         episode.rewards.push(earned + self.reward(seen_points));
         episode.score += u64::from(points);
-        episode.board = after.spawn(Size::STANDARD, &mut episode.spawns);
+        episode.board = after.spawn(self.recipe.rules, &mut episode.spawns);
         let spawned = episode.board.bits() ^ after.bits();
         episode.view = match points < LARGE_TILE {
             true => Board::from_bits(seen_after.bits() | spawned),
@@ -216,7 +218,8 @@ impl Learner<'_> {
     #[inline(always)]
     fn look_ahead<S: Simd>(&self, simd: S, Episode { view, choices, .. }: &mut Episode) {
         let mut count = 0;
-        for (direction, (after, points)) in Move::ALL.iter().zip(view.slides(Size::STANDARD).all())
+        for (direction, (after, points)) in
+            Move::ALL.iter().zip(view.slides(self.recipe.rules.size).all())
         {
             choices.directions[count] = *direction as u8;
             (choices.afters[count], choices.points[count]) = (after, points);

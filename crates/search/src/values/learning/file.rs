@@ -3,12 +3,14 @@
 //! A network is one `F32` tensor, `weights`, holding the patterns' tables in order. A checkpoint
 //! adds `coherence`. The metadata holds the format, its version, the recipe and a checksum.
 //!
-//! Version 2 adds the settings that a plain recipe lacks. A plain recipe is still written as
-//! version 1, which more programs read. They must refuse the others, or they would misread them.
+//! Version 2 adds the settings that a plain recipe lacks, and version 3 the rules and the start. A
+//! file has the lowest version that can say all of its recipe, since more programs read that. They
+//! must refuse the others, or they would misread them.
 
 use std::io::{self, Read, Write};
 use std::str::FromStr;
 
+use engine::Rules;
 use safetensors::{Dtype, tensor::Metadata};
 use serde_json::json;
 use xxhash_rust::xxh3::Xxh3;
@@ -19,13 +21,14 @@ use super::recipe::{Recipe, Reward};
 
 pub(super) const NETWORK: &str = "2048-ntuple";
 pub(super) const CHECKPOINT: &str = "2048-ntuple-checkpoint";
-const LATEST_VERSION: u32 = 2;
+const LATEST_VERSION: u32 = 3;
+const SINCE_VERSION_3: [&str; 4] = ["size", "four_chance", "initial", "from"];
 const TENSORS: [&str; 2] = ["weights", "coherence"];
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tables are stored as they lie in memory");
 
-/// Covers the patterns, the reward and the downgrading too, since they say what the weights mean.
+/// Covers the patterns, reward, downgrading and rules too, since they say what the weights mean.
 pub(super) fn hash(recipe: &Recipe, tables: &[&Floats]) -> String {
     let mut hash = Xxh3::new();
     hash.update(recipe.patterns.to_string().as_bytes());
@@ -35,6 +38,9 @@ pub(super) fn hash(recipe: &Recipe, tables: &[&Floats]) -> String {
     }
     if recipe.meaning().keeps_gap {
         hash.update(b"; keeping a gap");
+    }
+    if recipe.rules != Rules::STANDARD {
+        hash.update(format!("; {} {}", recipe.rules.size, recipe.rules.four_chance).as_bytes());
     }
     tables.iter().for_each(|table| hash.update(table.bytes()));
     format!("{:032x}", hash.digest128())
@@ -47,7 +53,11 @@ pub(super) fn write(
     facts: &[(&str, String)],
     tables: &[&Floats],
 ) -> io::Result<()> {
-    let version = if recipe.is_plain() { 1 } else { LATEST_VERSION };
+    let version = match recipe.stored().any(|(name, _)| SINCE_VERSION_3.contains(&name)) {
+        true => 3,
+        false if recipe.is_plain() => 1,
+        false => 2,
+    };
     let mut metadata = vec![("format", format.to_owned()), ("format_version", version.to_string())];
     metadata.extend(recipe.stored().map(|(name, text)| (name, text.to_owned())));
     metadata.push(("checksum", hash(recipe, tables)));

@@ -24,6 +24,7 @@ mod patterns;
 mod recipe;
 mod redundancy;
 mod settings;
+mod start;
 mod steering;
 mod trainer;
 

@@ -1,8 +1,8 @@
 //! Which cells each table of a network looks at.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
-use engine::{Board, Size};
+use engine::{Board, Size, Symmetry};
 
 use crate::contract::params::suggest;
 
@@ -17,11 +17,14 @@ const NAMED: [(&str, &str); 3] = [
     ("8x6", "012456 456789 012345 234569 01259a 345678 134567 01489a"),
 ];
 
-/// A set of cell patterns, each taken in all 8 symmetries.
+/// A set of cell patterns, each taken in all 8 symmetries. An oblong board has 4, each taken twice.
 ///
 /// As text it is `small`, `4x6`, `8x6`, or patterns of hex cell numbers such as `0123 4567`.
 #[derive(Clone, Debug)]
-pub(super) struct Patterns(Vec<Pattern>);
+pub(super) struct Patterns {
+    list: Vec<Pattern>,
+    pub(super) size: Size,
+}
 
 /// One table, and how an afterstate's index in it is made.
 ///
@@ -42,29 +45,62 @@ pub(super) struct Pattern {
 }
 
 impl Patterns {
+    /// A named set keeps only the cells that the board has.
+    pub(super) fn parse(text: &str, size: Size) -> Result<Self, String> {
+        let is_kept = |digit: &char| digit.to_digit(16).is_none_or(|cell| has_cell(size, cell));
+        let named = NAMED.iter().find(|(name, _)| *name == text.trim());
+        let named = named.map(|(_, cells)| String::from_iter(cells.chars().filter(is_kept)));
+        let text = named.as_deref().unwrap_or(text);
+        let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());
+        let count = words.clone().count();
+        if !(1..=MAX_PATTERNS).contains(&count) {
+            return Err(format!("a network has from 1 to {MAX_PATTERNS} patterns, not {count}"));
+        }
+        let mut patterns = Self { list: Vec::new(), size };
+        for word in words {
+            patterns.list.push(Pattern::parse(word, patterns.weight_count(), size)?);
+        }
+        Ok(patterns)
+    }
+
+    /// How often a value takes each symmetry.
+    pub(super) fn repeats(&self) -> usize {
+        8 / Symmetry::all(self.size).len()
+    }
+
     /// The number of weights in all tables.
     pub(super) fn weight_count(&self) -> u64 {
-        self.0.iter().map(Pattern::table_length).sum()
+        self.list.iter().map(Pattern::table_length).sum()
     }
 
     /// Adds a pattern of these cells, in ascending order.
     pub(super) fn push(&mut self, cells: Vec<u32>) {
-        self.0.push(Pattern::new(cells, self.weight_count() as u32));
+        self.list.push(Pattern::new(cells, self.weight_count() as u32, self.size));
     }
 
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
     #[inline(always)]
     pub(super) fn iter(&self) -> std::slice::Iter<'_, Pattern> {
-        self.0.iter()
+        self.list.iter()
     }
 }
 
+/// Cells have the numbers of the 4x4 board, in whose top-left corner a small one lies.
+pub(super) fn has_cell(size: Size, cell: u32) -> bool {
+    (cell as usize % 4) < size.width() && (cell as usize / 4) < size.height()
+}
+
+/// A board with a 2 in each of these cells.
+pub(super) fn marked(cells: &[u32]) -> Board {
+    Board::from_bits(cells.iter().map(|cell| 1 << (4 * cell)).sum())
+}
+
 impl Pattern {
-    fn parse(text: &str, offset: u64) -> Result<Self, String> {
+    fn parse(text: &str, offset: u64, size: Size) -> Result<Self, String> {
         let refuse = |cause: &str| {
             let start: String = text.chars().take(20).flat_map(char::escape_debug).collect();
             format!("pattern `{start}` {cause}")
@@ -81,14 +117,20 @@ impl Pattern {
         if cells.windows(2).any(|pair| pair[0] == pair[1]) {
             return Err(refuse("names a cell twice"));
         }
+        if !cells.iter().all(|&cell| has_cell(size, cell)) {
+            let all = (0..16).filter(|&cell| has_cell(size, cell)).map(|cell| format!("{cell:x}"));
+            return Err(refuse(&format!("leaves the cells of {size}: {}", String::from_iter(all))));
+        }
         let cause = "is one too many: a network has fewer than 2³² weights";
         let fits = offset + (1 << (4 * cells.len())) <= u32::MAX.into();
-        fits.then(|| Self::new(cells, offset as u32)).ok_or_else(|| refuse(cause))
+        fits.then(|| Self::new(cells, offset as u32, size)).ok_or_else(|| refuse(cause))
     }
 
-    fn new(cells: Vec<u32>, offset: u32) -> Self {
+    fn new(cells: Vec<u32>, offset: u32, size: Size) -> Self {
         // Each cell of this board holds its own number, so its symmetries say where cells go.
-        let views = Board::from_bits(0xFEDC_BA98_7654_3210).symmetries(Size::STANDARD);
+        let numbers = (0..16).filter(|&cell| has_cell(size, cell));
+        let numbers = numbers.map(|cell| u64::from(cell) << (4 * cell));
+        let views = Board::from_bits(numbers.sum()).symmetries(size);
         let shuffle = |parity: usize| {
             std::array::from_fn(|byte| {
                 let cell = cells.get(2 * (byte % 4) + parity).map_or(0, |&cell| cell as usize);
@@ -140,29 +182,15 @@ impl Pattern {
     }
 }
 
-impl FromStr for Patterns {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let named = NAMED.iter().find(|(name, _)| *name == text.trim());
-        let text = named.map_or(text, |(_, patterns)| patterns);
-        let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());
-        let count = words.clone().count();
-        if !(1..=MAX_PATTERNS).contains(&count) {
-            return Err(format!("a network has from 1 to {MAX_PATTERNS} patterns, not {count}"));
-        }
-        let mut patterns = Self(Vec::new());
-        for word in words {
-            patterns.0.push(Pattern::parse(word, patterns.weight_count())?);
-        }
-        Ok(patterns)
-    }
-}
-
 /// Always the cells, never a set's name.
 impl fmt::Display for Patterns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |pattern: &Pattern| pattern.cells.iter().map(|c| format!("{c:x}")).collect();
-        f.write_str(&self.iter().map(digits).collect::<Vec<String>>().join(" "))
+        f.write_str(&Vec::from_iter(self.iter().map(Pattern::to_string)).join(" "))
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cells.iter().try_for_each(|cell| write!(f, "{cell:x}"))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use engine::{FourChance, Rules, Size};
+
 use super::error::LearnError;
 use super::patterns::Patterns;
 use super::settings::{Reader, Setting, Stored};
@@ -13,6 +15,7 @@ use crate::values::endgame::TableSet;
 /// The help of each setting, in [`Recipe::new`], says what its field means.
 #[derive(Clone, Debug)]
 pub struct Recipe {
+    pub(super) rules: Rules,
     pub(super) patterns: Patterns,
     pub(super) length: Length,
     pub(super) method: Method,
@@ -25,6 +28,7 @@ pub struct Recipe {
     pub(super) corrected: bool,
     pub(super) redundant: bool,
     pub(super) endgame: Option<TableSet>,
+    pub(super) initial: f64,
     pub(super) seed: u64,
     settings: Vec<Setting>,
 }
@@ -63,8 +67,16 @@ impl Recipe {
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Self, LearnError> {
         let mut read = Reader::new(Vec::from_iter(given));
+        read.stored = Stored::IfChanged;
+        let size = read.text("size", "4x4", str::parse::<Size>, "The size of the board")?;
+        let help = "The chance that a spawn is a 4";
+        let chance =
+            read.number("four_chance", [FourChance::STANDARD.get(); 2], 0.0..=1.0, help)?;
+        let rules = Rules::from(size).with_four_chance(FourChance::new(chance).unwrap_or_default());
+
+        read.stored = Stored::Always;
         let help = "`small`, `4x6`, `8x6`, or your own as hex cell numbers, such as '0123 4567'";
-        let patterns = read.text("patterns", "4x6", str::parse::<Patterns>, help)?;
+        let patterns = read.text("patterns", "4x6", |text| Patterns::parse(text, size), help)?;
         let length = Length::read(&mut read)?;
         let help = "`tc` for temporal coherence, or `td` for temporal differences at a fixed rate";
         let methods = [("td", Method::TemporalDifference), ("tc", Method::TemporalCoherence)];
@@ -78,9 +90,11 @@ impl Recipe {
         let lambda = read.number("lambda", [if is_td { 0.0 } else { 0.5 }; 2], 0.0..=1.0, help)?;
         let help = "What a move earns: a `constant`, or its `score`";
         let rewards = [("score", Reward::Score), ("constant", Reward::Constant)];
-        let reward = read.choice("reward", ["constant", "score"], &rewards, help)?;
+        // On a small board, values are in points, so that they compare with the exact ones.
+        let (reward, tile) = if size == Size::STANDARD { ("constant", 4096) } else { ("score", 0) };
+        let reward = read.choice("reward", [reward, "score"], &rewards, help)?;
         let help = "From this tile up, the network sees its large tiles halved; 0 is never";
-        let downgrade = read.whole("downgrade", [4096, 0], 0..=32768, help)? as u32;
+        let downgrade = read.whole("downgrade", [tile, 0], 0..=32768, help)? as u32;
         let help = "How often a game is taken up again, from the middle of the stretch just played";
         let restarts = read.whole("restarts", [2, 0], 0..=100, help)?;
         let help = "Whether a target takes the next value after its update";
@@ -104,8 +118,14 @@ impl Recipe {
         let sets = TableSet::ALL.iter().map(|&set| (set.name(), Some(set)));
         let sets = Vec::from_iter([("none", None)].into_iter().chain(sets));
         let endgame = read.choice("endgame", ["none"; 2], &sets, help)?;
+        let help = "The value that every position starts with; a high one makes training explore";
+        let initial = read.number("initial", [0.0; 2], 0.0..=1e7, help)?;
+        // The recipe holds the hash of that file. See `Recipe::starting_from`.
+        let from = read.text("from", "", str::parse::<String>, "A weights file to start from")?;
+        read.unset_if(from.is_empty());
 
         let recipe = Self {
+            rules,
             patterns,
             length,
             method,
@@ -118,6 +138,7 @@ impl Recipe {
             corrected,
             redundant,
             endgame,
+            initial,
             seed,
             settings: read.finish()?,
         };
@@ -165,6 +186,11 @@ impl Recipe {
             None => Meaning::of(Unit::Score),
         };
         Meaning { downgrade: self.downgrade, keeps_gap: self.endgame.is_some(), ..meaning }
+    }
+
+    /// The game that it learns.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The exact tables that its trainer must be [given](super::Trainer::use_endgames).
@@ -224,6 +250,12 @@ impl Recipe {
         if let Some(tile) = self.downgrade.filter(|&tile| !tile.is_power_of_two() || tile < 256) {
             let cause = format!("must be a tile from 256 to 32768, or 0 for none, not {tile}");
             return refuse("downgrade", &cause);
+        }
+        if self.endgame.is_some() && self.rules != Rules::STANDARD {
+            return refuse("endgame", &format!("names tables of 4x4, not of {}", self.rules));
+        }
+        if self.initial > 0.0 && self.get("from").is_some() {
+            return refuse("initial", "and `from` both say how the weights start: give one");
         }
         Ok(())
     }

@@ -7,7 +7,7 @@
 
 use engine::{Board, Size};
 
-use super::patterns::{Pattern, Patterns};
+use super::patterns::{Pattern, Patterns, has_cell, marked};
 
 /// The outer and the inner line, and the squares at a corner and on a side.
 const SHAPES: [[u32; 4]; 4] = [[0, 1, 2, 3], [4, 5, 6, 7], [0, 1, 4, 5], [1, 2, 5, 6]];
@@ -16,8 +16,8 @@ impl Patterns {
     /// These patterns, and then each shape that lies within one of them in some orientation.
     pub(super) fn with_redundant(&self) -> Self {
         let mut all = self.clone();
-        for shape in SHAPES {
-            let mut orientations = orientations(shape).into_iter();
+        for shape in SHAPES.iter().filter(|it| it.iter().all(|&cell| has_cell(self.size, cell))) {
+            let mut orientations = orientations(shape, self.size).into_iter();
             if let Some(cells) = orientations.find(|cells| self.holder_of(cells).is_some()) {
                 all.push(cells);
             }
@@ -43,9 +43,8 @@ impl Patterns {
     }
 }
 
-fn orientations(shape: [u32; 4]) -> [Vec<u32>; 8] {
-    let marked = Board::from_bits(shape.iter().map(|cell| 1 << (4 * cell)).sum());
+fn orientations(shape: &[u32], size: Size) -> [Vec<u32>; 8] {
     let cells_of =
         |view: Board| (0..16).filter(|cell| view.bits() >> (4 * cell) & 1 == 1).collect();
-    marked.symmetries(Size::STANDARD).map(cells_of)
+    marked(shape).symmetries(size).map(cells_of)
 }

@@ -12,6 +12,7 @@ use super::file::{self, Header};
 use super::memory::Floats;
 use super::network::Network;
 use super::recipe::{Length, Recipe};
+use super::start;
 use crate::values::endgame;
 
 /// A network in training.
@@ -25,11 +26,21 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    /// Starts from zero weights, unless that takes more than `max_bytes` of memory.
+    /// Starts a training, unless it takes more than `max_bytes` of memory.
     pub fn new(recipe: Recipe, max_bytes: u64) -> Result<Self, LearnError> {
+        Self::starting_from(None, recipe, max_bytes)
+    }
+
+    /// The same, with the network that the recipe [starts from](Recipe::starting_from), if any.
+    pub fn starting_from(
+        origin: Option<&Network>,
+        recipe: Recipe,
+        max_bytes: u64,
+    ) -> Result<Self, LearnError> {
         recipe.check_fits(max_bytes)?;
         let [weights, coherence] = recipe.table_lengths().map(Floats::zeroed);
-        let (weights, coherence) = (weights?, coherence?);
+        let (mut weights, coherence) = (weights?, coherence?);
+        start::fill(weights.numbers_mut(), &recipe, origin)?;
         Ok(Self { recipe, weights, coherence, episodes: 0, moves: 0, endgames: None })
     }
 

@@ -1,4 +1,6 @@
 mod obvious;
+mod other_games;
+mod starts;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -233,7 +235,7 @@ fn a_cut_foreign_or_mismatched_file_is_refused_with_the_cause() {
         (b"agent,score\nrandom,1000\n".to_vec(), "not a safetensors file"),
         (CHECKPOINT.to_vec(), "its format is \"2048-ntuple-checkpoint\""),
         (replaced("\"format\"", "\"formax\""), "not written by `lab train`"),
-        (replaced("version\":\"1", "version\":\"3"), "format version is 3"),
+        (replaced("version\":\"1", "version\":\"4"), "format version is 4"),
         (replaced_in(NETWORK_2, "\"256", "\"512"), "checksum does not match"),
         (replaced_in(NETWORK_2, "restarts", "restartz"), "`restarts` is missing"),
         (replaced("01 45", "02 45"), "checksum does not match"),

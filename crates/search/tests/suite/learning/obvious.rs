@@ -3,13 +3,11 @@
 use std::collections::VecDeque;
 use std::str::FromStr;
 
-use engine::{Afterstate, Board, Game, Move, Rng, Size, Slide, agent_rng};
+use engine::{Afterstate, Board, Game, Move, Rng, Rules, Size, Slide, agent_rng};
 use search::learning::{Network, Recipe, Trainer};
 
 use super::{ANY_MEMORY, recipe, train_block};
 use crate::endgame::TINY;
-
-const SIZE: Size = Size::STANDARD;
 
 struct Obvious {
     recipe: Recipe,
@@ -25,6 +23,7 @@ struct Obvious {
 
 struct Episode {
     number: u64,
+    rules: Rules,
     board: Board,
     spawns: Rng,
     score: u64,
@@ -36,15 +35,15 @@ struct Episode {
 
 impl Episode {
     fn play(&mut self, direction: Move) -> Slide {
-        let slide = self.board.slide(SIZE, direction).unwrap();
+        let slide = self.board.slide(self.rules.size, direction).unwrap();
         self.score += u64::from(slide.reward);
-        self.board = slide.after.spawn(SIZE, &mut self.spawns);
+        self.board = slide.after.spawn(self.rules, &mut self.spawns);
         slide
     }
 }
 
 fn strays(after: Afterstate) -> bool {
-    after.as_board().symmetries(SIZE).iter().all(|board| {
+    after.as_board().symmetries(Size::STANDARD).iter().all(|board| {
         let large: Vec<_> = (0..16).filter(|cell| board.tile(cell / 4, cell % 4) >= 128).collect();
         let has_all = |all: &[usize], some: &[usize]| some.iter().all(|cell| all.contains(cell));
         !match large.len() {
@@ -77,7 +76,8 @@ impl Obvious {
         let seed = this.get::<u64>("seed") ^ u64::from_le_bytes(*b"training");
         let mut episodes = (0..this.get("episodes")).map(|number| Episode {
             number,
-            board: Game::new(SIZE, seed, number).board(),
+            rules: recipe.rules(),
+            board: Game::new(recipe.rules(), seed, number).board(),
             spawns: agent_rng(seed, number),
             score: 0,
             restarts: 0,
@@ -111,8 +111,9 @@ impl Obvious {
             None => board.downgraded(tile),
         });
         let worth = |slide: Slide| self.reward(slide) + self.value(slide.after);
-        let best = view.slides(SIZE).reduce(|a, b| if worth(b) > worth(a) { b } else { a });
-        let advised = advice(board).and_then(|direction| view.slide(SIZE, direction));
+        let best =
+            view.slides(episode.rules.size).reduce(|a, b| if worth(b) > worth(a) { b } else { a });
+        let advised = advice(board).and_then(|direction| view.slide(episode.rules.size, direction));
         let Some(seen) = advised.or(best) else { return false };
         episode.stretch.push((board, seen.after, earned + self.reward(seen)));
         episode.play(seen.direction);
@@ -148,7 +149,9 @@ impl Obvious {
     fn update(&mut self, after: Afterstate, target: f32, rate: f32) -> f32 {
         let (indices, value) = (self.shape.indices(after), self.value(after));
         let error = target - value;
-        let step = error * rate / indices.len() as f32;
+        let size = self.recipe.rules().size;
+        let repeats = if size.width() == size.height() { 1.0 } else { 2.0 };
+        let step = error * rate / repeats / indices.len() as f32;
         let (mut changes, is_coherent) = ([0.0; 8], self.recipe.get("method") == Some("tc"));
         for (number, index) in indices.into_iter().enumerate() {
             let (sum, size) = &mut self.coherence[index as usize];
@@ -158,7 +161,8 @@ impl Obvious {
             self.weights[index as usize] += change;
             changes[number % 8] += change;
         }
-        let change = add_up(std::array::from_fn(|lane| changes[lane] + changes[lane + 4]));
+        let change =
+            repeats * add_up(std::array::from_fn(|lane| changes[lane] + changes[lane + 4]));
         match self.get("corrected") {
             true => value + change.clamp(error.min(0.0), error.max(0.0)),
             false => value,
@@ -188,6 +192,8 @@ fn every_setting_trains_as_the_obvious_version_does() {
         "lambda=0.25 downgrade=512 restarts=20 corrected=true rate=2 seed=7",
         "lambda=1 method=td reward=constant corrected=true restarts=1",
         "lambda=0.5 reward=constant downgrade=512 restarts=1 endgame=tiny episodes=600",
+        "corrected=true initial=9000 four_chance=0.4",
+        "corrected=true restarts=1 size=4x3",
     ] {
         let recipe = recipe("0123 4567 0145", &format!("episodes=60 {settings}"));
         let obvious = Obvious::train(&recipe);

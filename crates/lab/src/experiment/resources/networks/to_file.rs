@@ -32,15 +32,15 @@ impl Output<'_> {
         self.path.with_added_extension("training")
     }
 
-    fn prepare(&self) -> Result<()> {
+    fn prepare(&self, origin: Option<&Path>) -> Result<()> {
         let Self { path, fresh, input } = *self;
         if let Some(parent) = path.parent() {
             let refusal = |cause| Error::input(format!("cannot write {}: {cause}", path.display()));
             fs::create_dir_all(parent).map_err(refusal)?;
         }
-        let curve = &curve_file(path);
-        check_replaceable(path, WEIGHTS, input.as_slice())?;
-        check_replaceable(curve, CURVE, input.as_slice())?;
+        let (curve, inputs) = (&curve_file(path), Vec::from_iter(input.into_iter().chain(origin)));
+        check_replaceable(path, WEIGHTS, &inputs)?;
+        check_replaceable(curve, CURVE, &inputs)?;
         if curve.exists() && !(fresh || path.exists() || self.folder().exists()) {
             return Err(Error::input(format!("{} exists", curve.display())).with_help(REPLACE));
         }
@@ -57,7 +57,7 @@ pub(crate) fn train_to_file(
 ) -> Result<Network> {
     let help = "use fewer or shorter patterns; `--method td` takes a third of what `tc` does";
     recipe.recipe.check_fits(available_memory()).map_err(|it| Error::input(it).with_help(help))?;
-    output.prepare()?;
+    output.prepare(recipe.origin.as_deref())?;
     let (path, folder) = (output.path, &output.folder());
     let lock = FolderLock::take(folder, watch)?
         .ok_or_else(|| Error::input(format!("another process is training {}", path.display())))?;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use search::learning::{LearnError, Network, Recipe, Trainer};
 
 use super::curve::{Curve, curve_file};
-use super::weights::refusal;
+use super::weights::{load, refusal};
 use crate::base::error::{Error, Result};
 use crate::base::files::{remove_if_present, write_atomically_with};
 use crate::base::text::human;
@@ -69,10 +69,21 @@ impl Training<'_> {
         self.folder.join("checkpoint.safetensors")
     }
 
+    fn start(&self) -> Result<Trainer> {
+        let NetworkRecipe { recipe, origin, .. } = self.recipe;
+        if let (Some(hash), None) = (recipe.get("from"), origin) {
+            let problem = format!("the network starts from weights with the hash {hash}");
+            return Err(Error::input(problem).with_help("train it with `lab train` and its config"));
+        }
+        let origin = origin.as_deref().map(load).transpose()?;
+        Trainer::starting_from(origin.as_ref(), recipe.clone(), available_memory())
+            .map_err(Error::input)
+    }
+
     fn resume_or_start(&self) -> Result<Trainer> {
         let (path, wanted) = (self.checkpoint(), &self.recipe.recipe);
         if !path.exists() {
-            return Trainer::new(wanted.clone(), available_memory()).map_err(Error::input);
+            return self.start();
         }
         let start_over = format!("to start over, delete {}", self.folder.display());
         let file = File::open(&path).map_err(Error::reading(&path))?;
