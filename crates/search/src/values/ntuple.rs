@@ -8,10 +8,9 @@ use crate::contract::error::{AgentError, Stopped};
 use crate::contract::evaluator::{Batch, Evaluator};
 use crate::contract::params::{ParamError, Params};
 use crate::contract::recipe::EvaluatorRecipe;
-use crate::contract::setup::Setup;
-use crate::contract::setup::{Need, NetworkSource};
+use crate::contract::setup::{Need, NetworkSource, Setup};
 use crate::contract::turn::Turn;
-use crate::values::learning::{Lookups, Network};
+use crate::values::learning::{Network, Recall};
 
 pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamError> {
     let weights = params.text("weights", "A file written by `lab train`")?;
@@ -41,20 +40,13 @@ pub(super) fn configure(params: &mut Params) -> Result<EvaluatorRecipe, ParamErr
         }
     };
     let of_meaning = network.clone();
-    let recipe = EvaluatorRecipe::new(move |setup| {
-        Ok(NTuple { network: network(setup)?, lookups: Lookups::default() })
-    });
+    let recipe = EvaluatorRecipe::new(move |setup| Ok(Recall::new(network(setup)?)));
     Ok(recipe.with_meaning_from(move |setup| Ok(of_meaning(setup)?.recipe().meaning())))
 }
 
-struct NTuple {
-    network: Arc<Network>,
-    lookups: Lookups,
-}
-
-impl Evaluator for NTuple {
+impl Evaluator for Recall {
     fn evaluate(&mut self, batch: Batch<'_>, _: &mut Turn) -> Result<(), Stopped> {
-        self.network.evaluate(batch.afterstates, &mut self.lookups, batch.values);
+        self.fill(batch.afterstates, batch.values);
         // A network may predict less than nothing, which would make losing look better.
         batch.values.iter_mut().for_each(|value| *value = value.max(0.0));
         Ok(())

@@ -9,7 +9,7 @@ use super::backward::{Pace, SharedWeights};
 use super::block::Block;
 use super::error::LearnError;
 use super::lookups::{Lookups, Upcoming, sum};
-use super::memory::load;
+use super::memory::Number;
 use super::recipe::Recipe;
 use super::steering;
 use crate::values::endgame;
@@ -23,9 +23,9 @@ const LARGE_TILE: u32 = 64;
 /// A search sees only the first few moves that endgame tables play, so only those are learned.
 const LEARNED_TABLE_MOVES: u32 = 6;
 
-pub(super) struct Learner<'a> {
+pub(super) struct Learner<'a, N> {
     pub(super) recipe: &'a Recipe,
-    pub(super) shared: SharedWeights<'a>,
+    pub(super) shared: SharedWeights<'a, N>,
     pub(super) endgames: Option<&'a endgame::Tables>,
     pub(super) block: &'a Block<'a>,
 }
@@ -58,7 +58,7 @@ struct Choices {
     lookups: Lookups,
 }
 
-impl Learner<'_> {
+impl<N: Number> Learner<'_, N> {
     /// Learns from the episodes that the block hands out, and returns their whole games' scores.
     pub(super) fn play(&self) -> Result<Vec<u64>, LearnError> {
         dispatch!(Level::new(), simd => self.play_with(simd))
@@ -202,7 +202,7 @@ impl Learner<'_> {
         let (mut highest, mut best) = (f32::NEG_INFINITY, 0);
         for number in 0..choices.count {
             let indices = choices.lookups.of(number, self.shared.patterns);
-            let value = sum(simd, indices, |at| load(&weights[at]), || _ = upcoming.step(weights));
+            let value = sum(simd, indices, |at| weights[at].read(), || _ = upcoming.step(weights));
             let worth = self.reward(choices.points[number]) + value;
             if !worth.is_finite() {
                 return Err(LearnError::Diverged);

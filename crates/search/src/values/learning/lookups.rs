@@ -11,7 +11,7 @@ pub(super) type Indices = [u32; 8];
 
 /// The weight indices of some afterstates.
 #[derive(Default)]
-pub(crate) struct Lookups {
+pub(super) struct Lookups {
     /// It only grows, so that no call pays for clearing it.
     room: Vec<Indices>,
     length: usize,
@@ -47,7 +47,7 @@ pub(super) struct Upcoming<'a>(std::slice::Iter<'a, Indices>);
 
 impl<'a> Upcoming<'a> {
     /// How many steps ahead of the reading to be, where the same lookups are read in order.
-    pub(super) const LEAD: usize = 8;
+    pub(super) const LEAD: usize = 32;
 
     #[inline(always)]
     pub(super) fn new(lookups: &'a [Indices]) -> Self {

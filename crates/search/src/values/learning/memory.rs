@@ -1,5 +1,6 @@
 //! Large tables that are read at random, and so wait on memory.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use memmap2::MmapMut;
@@ -54,8 +55,14 @@ impl Floats {
         <[f32]>::mut_from_bytes(self.bytes_mut()).expect(ALIGNED)
     }
 
-    pub(super) fn share(&mut self) -> &[Shared] {
-        <[Shared]>::mut_from_bytes(self.bytes_mut()).expect(ALIGNED)
+    /// For one thread to change.
+    pub(super) fn cells(&mut self) -> &[Cell<f32>] {
+        Cell::from_mut(self.numbers_mut()).as_slice_of_cells()
+    }
+
+    /// For several.
+    pub(super) fn share(&mut self) -> &[AtomicU32] {
+        <[AtomicU32]>::mut_from_bytes(self.bytes_mut()).expect(ALIGNED)
     }
 }
 
@@ -63,17 +70,36 @@ pub(super) fn check_fits(needed: u64, limit: u64) -> Result<(), LearnError> {
     if needed > limit { Err(LearnError::TooLarge { needed, limit }) } else { Ok(()) }
 }
 
-/// An `f32` that threads read and write without locks. A racing update may be lost, never torn.
-pub(super) type Shared = AtomicU32;
-
-#[inline(always)]
-pub(super) fn load(number: &Shared) -> f32 {
-    f32::from_bits(number.load(Ordering::Relaxed))
+/// An `f32` that training changes in place.
+pub(super) trait Number {
+    fn read(&self) -> f32;
+    fn write(&self, value: f32);
 }
 
-#[inline(always)]
-pub(super) fn store(number: &Shared, value: f32) {
-    number.store(value.to_bits(), Ordering::Relaxed);
+/// A tenth faster than an atomic, which can reach a vector only by way of an integer register.
+impl Number for Cell<f32> {
+    #[inline(always)]
+    fn read(&self) -> f32 {
+        self.get()
+    }
+
+    #[inline(always)]
+    fn write(&self, value: f32) {
+        self.set(value);
+    }
+}
+
+/// Threads share it without locks. A racing update may be lost, never torn.
+impl Number for AtomicU32 {
+    #[inline(always)]
+    fn read(&self) -> f32 {
+        f32::from_bits(self.load(Ordering::Relaxed))
+    }
+
+    #[inline(always)]
+    fn write(&self, value: f32) {
+        self.store(value.to_bits(), Ordering::Relaxed);
+    }
 }
 
 /// Starts loading `table[index]` into the cache. Any index is harmless.

@@ -21,6 +21,7 @@ mod lookups;
 mod memory;
 mod network;
 mod patterns;
+mod recall;
 mod recipe;
 mod redundancy;
 mod settings;
@@ -29,8 +30,8 @@ mod steering;
 mod trainer;
 
 pub use error::LearnError;
-pub(crate) use lookups::Lookups;
 pub use network::Network;
+pub(crate) use recall::Recall;
 pub use recipe::Recipe;
 pub use settings::{Setting, SettingKind};
 pub use trainer::Trainer;

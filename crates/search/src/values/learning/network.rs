@@ -106,7 +106,7 @@ impl Network {
         self.is_edited
     }
 
-    pub(crate) fn evaluate(
+    pub(super) fn evaluate(
         &self,
         afters: &[Afterstate],
         lookups: &mut Lookups,

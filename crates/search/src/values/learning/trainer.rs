@@ -110,17 +110,20 @@ impl Trainer {
         }
         let threads = threads.max(1);
         let block = &Block::after([self.episodes, self.moves], self.recipe.length, threads, cancel);
-        let (weights, coherence) = (self.weights.share(), self.coherence.share().as_chunks().0);
-        let shared =
-            SharedWeights { patterns: &self.recipe.training_patterns(), weights, coherence };
-        let learner = Learner { recipe: &self.recipe, shared, endgames, block };
-        let scores = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| learner.play())).collect();
-            let joined =
-                workers.into_iter().map(|worker| worker.join().expect("workers do not panic"));
-            joined.collect::<Result<Vec<_>, _>>()
-        })?
-        .concat();
+        let (recipe, patterns) = (&self.recipe, &self.recipe.training_patterns());
+        let scores = if threads == 1 {
+            let shared = SharedWeights::new(patterns, self.weights.cells(), self.coherence.cells());
+            Learner { recipe, shared, endgames, block }.play()?
+        } else {
+            let shared = SharedWeights::new(patterns, self.weights.share(), self.coherence.share());
+            let learner = Learner { recipe, shared, endgames, block };
+            std::thread::scope(|scope| {
+                let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(|| learner.play())));
+                let joined = workers.into_iter().map(|it| it.join().expect("workers do not panic"));
+                joined.collect::<Result<Vec<_>, _>>()
+            })?
+            .concat()
+        };
         if !block.is_complete() {
             return Err(LearnError::Cancelled);
         }
