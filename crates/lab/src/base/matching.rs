@@ -3,6 +3,19 @@
 
 use std::collections::HashMap;
 
+/// The swept path by which the trainings of one agent differ. It comes last in their names.
+pub(crate) const TRAINING: &str = "network.seed";
+
+/// The agent that a variant with these `swept` values is a training of, or else the variant's name.
+pub(crate) fn without_training(name: &str, swept: &[(String, String)]) -> String {
+    let seed = swept.iter().find(|(path, _)| path == TRAINING).map(|(_, seed)| seed);
+    match seed.and_then(|seed| name.strip_suffix(&format!("{TRAINING}={seed}]"))) {
+        Some(rest) if rest.ends_with(',') => format!("{}]", &rest[..rest.len() - 1]),
+        Some(rest) => rest.strip_suffix('[').unwrap_or(name).into(),
+        None => name.into(),
+    }
+}
+
 /// An agent, as far as matching goes.
 #[derive(Clone, Copy)]
 pub(crate) struct Entrant<'a> {

@@ -7,7 +7,7 @@ use search::learning::Network;
 
 use super::lab::Lab;
 use crate::base::error::{Error, Result};
-use crate::experiment::config::{NetworkRecipe, Source, find_recipe};
+use crate::experiment::config::{NetworkRecipe, Source, find_recipe, trainings_of};
 use crate::experiment::resources::networks::{self, Output, Schedule, curve_file};
 
 /// What to train.
@@ -53,7 +53,7 @@ impl Lab {
             }
         };
         if options.out.is_some() && recipes.len() > 1 {
-            let help = "choose it with --network";
+            let help = format!("choose it, as with --network '{}'", recipes[0].0);
             return Err(Error::input("--out takes one network").with_help(help));
         }
         let schedule = Schedule { every: options.checkpoint_every, on_signal: true };
@@ -77,7 +77,10 @@ impl Lab {
 fn recipes_of(source: &Source, only: Option<&str>) -> Result<Vec<(String, NetworkRecipe)>> {
     let recipes = source.recipes()?;
     match only {
-        Some(name) => Ok(vec![(name.to_owned(), find_recipe(&recipes, name)?.clone())]),
+        Some(name) => {
+            find_recipe(&recipes, name)?;
+            Ok(trainings_of(&recipes, name).map(|(name, it)| (name.clone(), it.clone())).collect())
+        }
         None if recipes.is_empty() => {
             let place = source.file.as_deref().unwrap_or(source.name.as_ref()).display();
             Err(Error::input("there is no `[networks.NAME]` recipe to train").at(place))

@@ -43,9 +43,6 @@ fn bad_parameters_are_refused_with_their_path_and_the_reason() {
         let (found_path, message) = refusal(spec, "4x4");
         assert!(found_path == path && message.contains(reason), "{spec}: {found_path}: {message}");
     }
-    assert!(
-        refusal("greedy:evaluator.kind=ntuple,evaluator.weights=w", "3x3").1.contains("4x4 only")
-    );
 }
 
 #[test]

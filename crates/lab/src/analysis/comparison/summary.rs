@@ -27,8 +27,8 @@ pub(crate) struct Summary {
 impl Summary {
     pub(super) fn new(agent: Agent, games: Games) -> Option<Self> {
         let (unit, has_book) = (Unit::of(&agent, &games), games.has(Measure::Start));
-        let repeated =
-            Confidence::Repeated { games: games.count() as u64, has_book, comparisons: 1 };
+        let games_each = games.count() as u64 / agent.swept_trainings.unwrap_or(1);
+        let repeated = Confidence::Repeated { games: games_each, has_book, comparisons: 1 };
         let timed_mean = agent.latency.as_ref().map(|latency| latency.mean);
         Some(Self {
             unit,
@@ -51,6 +51,11 @@ impl Summary {
 
     pub(crate) fn games(&self) -> u64 {
         self.scores.moments.count
+    }
+
+    /// Those of one training, where its recipe sweeps the seed.
+    pub(super) fn games_each(&self) -> u64 {
+        self.games() / self.agent.swept_trainings.unwrap_or(1)
     }
 
     /// Every agent has the score, and its comparison's metric. What follows panics for a metric

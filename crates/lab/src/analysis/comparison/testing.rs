@@ -45,16 +45,17 @@ fn test(
     let base = &all[baseline];
     let (a, b) = (&own.agent, &base.agent);
     let stop = a.stop.as_ref().or(b.stop.as_ref());
-    let common_games = own.games().min(base.games());
+    let common_games = own.games_each().min(base.games_each());
     // A run judged the two on the games that both had, although one may have played on.
     let is_one_run = a.origin.input == b.origin.input && !a.is_pooled && !b.is_pooled;
-    let games = if stop.is_some() && is_one_run { common_games as usize } else { usize::MAX };
+    let games = if stop.is_some() && is_one_run { common_games as f64 } else { f64::MAX };
     let unit = own.unit.max(base.unit);
     let values = [own, base].map(|side| {
         // Against several trainings, a single one is a single observation.
         let is_trained = unit == Unit::Seed && side.rows.has(Measure::Training);
         let unit = if is_trained { unit } else { side.unit };
-        let played = side.values(metric).take_while(|&(game, _)| game < games);
+        let number = |game| side.rows.get(game, Measure::Number).unwrap_or(game as f64);
+        let played = side.values(metric).filter(|&(game, _)| number(game) < games);
         Vec::from_iter(played.map(|(game, value)| (unit.key(&side.rows, game), value)))
     });
     let observe = |values: &[Keyed]| Observations::of(values.iter().copied());

@@ -33,6 +33,8 @@ pub(crate) struct Agent {
     /// For a pooled agent, that of its first games.
     pub(crate) origin: Origin,
     pub(crate) is_pooled: bool,
+    /// How many seeds its recipe sweeps, if it does. Each has played games of the same numbers.
+    pub(crate) swept_trainings: Option<u64>,
     /// Whether its rows are means that may overlap, as in the log of a training, and not games.
     pub(crate) has_running_means: bool,
 }

@@ -69,6 +69,7 @@ impl Gathered {
                 format!("{labels}: {note}")
             });
         }
+        pool::join_trainings(&mut all.agents);
         if options.pool {
             all.notes.push(pool::join(&mut all.agents, &inputs, &options.vouch)?);
         } else {

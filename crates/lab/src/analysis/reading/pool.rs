@@ -1,6 +1,6 @@
 //! Joining the games of one agent over several inputs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::agent::Agent;
@@ -9,7 +9,7 @@ use super::names::Input;
 use super::{same_game, trainings};
 use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
-use crate::base::matching::is_budget;
+use crate::base::matching::{TRAINING, is_budget, without_training};
 use crate::base::text::{escape, human};
 use crate::experiment::folder::{is_among, remedy};
 
@@ -35,6 +35,29 @@ pub(super) fn join(
     })
 }
 
+/// Makes one agent of the variants of an input that differ only in the seed of their recipe.
+pub(super) fn join_trainings(agents: &mut Vec<(Agent, Games)>) {
+    let whole = |(agent, _): &(Agent, Games)| {
+        let name = without_training(&agent.name, &agent.params);
+        (agent.origin.input, name != agent.name, name)
+    };
+    let groups = grouped(mem::take(agents), whole);
+    let alone = groups.iter().map(|group| &group.0).filter(|key| !key.1);
+    let taken = HashSet::<_>::from_iter(alone.map(|key| (key.0, key.2.clone())));
+    for ((input, is_swept, name), parts) in groups {
+        let count = parts.len() as u64;
+        let Some((mut agent, games)) = parts.into_iter().reduce(joined) else { continue };
+        if is_swept {
+            agent.params.retain(|(path, _)| path != TRAINING);
+            // The folder may also hold the agent as it was before its recipe swept the seed.
+            let is_taken = taken.contains(&(input, name.clone()));
+            agent.name = if is_taken { format!("{name} ({TRAINING} swept)") } else { name };
+            (agent.is_pooled, agent.swept_trainings) = (false, Some(count));
+        }
+        agents.push((agent, games));
+    }
+}
+
 /// Refuses parts that are not one agent at one game, or that are the same games.
 fn check(parts: &[(Agent, Games)], inputs: &[Input], vouch: &[String]) -> Result<()> {
     let refuse = |earlier: &Agent, agent: &Agent, problem: String, help: &str| {
@@ -44,6 +67,7 @@ fn check(parts: &[(Agent, Games)], inputs: &[Input], vouch: &[String]) -> Result
         Err(Error::input(problem).with_help(help))
     };
     let mut seen = HashMap::new();
+    let is_swept = parts.iter().any(|(agent, _)| agent.swept_trainings.is_some());
     for part @ (agent, games) in parts {
         let rule = same_game::differing_rule(&parts[0], part).map(String::from);
         if let Some(setting) = rule.or_else(|| differing_setting(&parts[0].0, agent)) {
@@ -60,7 +84,9 @@ fn check(parts: &[(Agent, Games)], inputs: &[Input], vouch: &[String]) -> Result
         // Other trainings, and timed searches, play other games under the same seed and number.
         let mut repeats = Vec::new();
         for (game, score) in games.values(Measure::Score).enumerate() {
-            let earlier = games.id(game).and_then(|id| seen.insert(id, (agent, score)));
+            let network = agent.conditions.as_ref().filter(|_| is_swept);
+            let network = network.and(games.get(game, Measure::Training)).map(f64::to_bits);
+            let earlier = games.id(game).and_then(|id| seen.insert((id, network), (agent, score)));
             repeats.extend(earlier.map(|(agent, earlier)| (agent, earlier == score)));
         }
         if let Some(&(earlier, _)) = repeats.first().filter(|_| repeats.iter().all(|it| it.1)) {
@@ -102,6 +128,7 @@ fn joined((mut agent, mut games): (Agent, Games), (other, more): (Agent, Games))
     agent.is_pooled = true;
     agent.has_running_means |= other.has_running_means;
     agent.partial |= other.partial;
+    agent.swept_trainings = agent.swept_trainings.max(other.swept_trainings);
     agent.stop = agent.stop.or(other.stop);
     agent.conditions = agent.conditions.filter(|_| other.conditions.is_some());
     agent.latency = agent.latency.zip(other.latency).and_then(|(own, more)| own.join(&more));

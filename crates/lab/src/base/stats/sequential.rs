@@ -29,10 +29,32 @@ pub(crate) fn is_settled(
     comparisons: usize,
 ) -> bool {
     let games = baseline.len().min(rival.len());
-    let observe = |values: &[Keyed]| Observations::of(values[..games].iter().copied());
-    let Some((base, own)) = observe(baseline).zip(observe(rival)) else { return false };
-    let has_book = baseline[0].0.is_some();
-    let confidence = Confidence::Repeated { games: games as u64, has_book, comparisons };
+    let has_book = baseline.first().is_some_and(|game| game.0.is_some());
+    decides([&baseline[..games], &rival[..games]], games as u64, has_book, margin, comparisons)
+}
+
+/// The same where an agent has several trainings, each of which has played so many `games`. The
+/// key of a value is then its training.
+pub(crate) fn is_settled_over_trainings(
+    baseline_and_rival: [&[Keyed]; 2],
+    games: u64,
+    margin: f64,
+    comparisons: usize,
+) -> bool {
+    decides(baseline_and_rival, games, false, margin, comparisons)
+}
+
+fn decides(
+    values: [&[Keyed]; 2],
+    games: u64,
+    has_book: bool,
+    margin: f64,
+    comparisons: usize,
+) -> bool {
+    let [Some(base), Some(own)] = values.map(|it| Observations::of(it.iter().copied())) else {
+        return false;
+    };
+    let confidence = Confidence::Repeated { games, has_book, comparisons };
     let difference = own.minus(&base).or_by_signs().with(confidence);
     difference.p_value.is_some_and(|p| p * (comparisons.max(1) as f64) < ALPHA)
         || difference.is_within(margin, base.moments.mean)

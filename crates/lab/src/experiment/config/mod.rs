@@ -20,13 +20,14 @@ mod space;
 mod sweep;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trainings;
 mod variant;
 mod writing;
 
 pub(crate) use book::{BookRecipe, BookSource, Moment};
 pub(crate) use catalogue::Catalogue;
 pub(crate) use document::{Item, Node};
-pub(crate) use networks::{NetworkRecipe, Recipes, find_recipe};
+pub(crate) use networks::{NetworkRecipe, Recipes, find_recipe, trainings_of};
 pub(crate) use overrides::Overrides;
 pub(crate) use plan::Plan;
 pub(crate) use rules::{Goal, Record, Stop};

@@ -1,24 +1,29 @@
 //! The `[networks.NAME]` tables.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use engine::{FourChance, Rules};
+use engine::FourChance;
+use indexmap::IndexMap;
 use search::learning::{LearnError, Recipe, Setting, SettingKind};
 use search::{Need, NetworkSource, Value, suggest};
 use serde_json::{Map, Value as Json};
 
 use super::document::{Item, Node};
+use super::rules;
+use super::sweep::Sweep;
 use super::variant::Variant;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 
+const MOST_SEEDS: usize = 1000;
 const THREADS: &str = "threads";
 /// A recipe takes these keys from the top of its config.
 const RULES: [&str; 2] = ["size", "four_chance"];
 
-pub(crate) type Recipes = BTreeMap<String, NetworkRecipe>;
+/// By name. A table that sweeps its seed has one for each, named as `NAME[seed=2]` is.
+pub(crate) type Recipes = IndexMap<String, NetworkRecipe>;
 
 /// One of those tables.
 #[derive(Clone, Debug)]
@@ -28,6 +33,8 @@ pub(crate) struct NetworkRecipe {
     pub(crate) threads: usize,
     /// The file of `from`. The recipe itself holds only its hash, and so does a manifest.
     pub(crate) origin: Option<PathBuf>,
+    /// The `NAME` of its table, if that sweeps its seed.
+    pub(crate) swept_table: Option<String>,
     /// The chance of a 4 that it learns, if that is not the config's.
     model: Option<FourChance>,
     /// The keys that the config gave. The others have their defaults.
@@ -57,7 +64,7 @@ impl NetworkRecipe {
             _ => Error::input(cause),
         })?;
         let given = given().map(|(name, _)| name.to_owned()).collect();
-        Ok(Self { recipe, threads, origin, model: None, given })
+        Ok(Self { recipe, threads, origin, swept_table: None, model: None, given })
     }
 
     /// What a manifest records of it.
@@ -78,7 +85,14 @@ impl NetworkRecipe {
         let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let recipe = Recipe::from_stored(|name| facts.get(name).map(text)).ok()?;
         let threads = usize::try_from(facts.get(THREADS)?.as_u64()?).ok()?;
-        let recipe = Self { recipe, threads, origin: None, model: None, given: Vec::new() };
+        let recipe = Self {
+            recipe,
+            threads,
+            origin: None,
+            swept_table: None,
+            model: None,
+            given: Vec::new(),
+        };
         (1..=limits::THREADS).contains(&threads).then_some(recipe)
     }
 
@@ -95,11 +109,23 @@ impl NetworkRecipe {
     }
 }
 
+/// The recipe of this name, or one for each seed of the table of this name.
+pub(crate) fn trainings_of<'a>(
+    recipes: &'a Recipes,
+    name: &str,
+) -> impl Iterator<Item = (&'a String, &'a NetworkRecipe)> {
+    recipes.iter().filter(move |(own, it)| *own == name || it.swept_table.as_deref() == Some(name))
+}
+
+/// The first of those.
 pub(crate) fn find_recipe<'a>(recipes: &'a Recipes, name: &str) -> Result<&'a NetworkRecipe> {
-    recipes.get(name).ok_or_else(|| {
+    trainings_of(recipes, name).next().map(|(_, recipe)| recipe).ok_or_else(|| {
         let advice = match recipes.is_empty() {
             true => "a recipe is a `[networks.NAME]` table of a config".to_owned(),
-            false => suggest(name, recipes.keys().map(String::as_str)),
+            false => {
+                let tables = recipes.iter().map(|(own, it)| it.swept_table.as_ref().unwrap_or(own));
+                suggest(name, BTreeSet::from_iter(tables.map(String::as_str)))
+            }
         };
         Error::input(format!("there is no network recipe named {name:?}; {advice}"))
     })
@@ -107,10 +133,44 @@ pub(crate) fn find_recipe<'a>(recipes: &'a Recipes, name: &str) -> Result<&'a Ne
 
 pub(super) fn read(document: &Node, directory: &Path) -> Result<Recipes> {
     let Some(networks) = document.get("networks") else { return Ok(Recipes::new()) };
-    let read = |(name, table): &(String, Node)| {
-        Ok((name.clone(), read_recipe(name, table, document, directory)?))
-    };
-    networks.table("networks")?.iter().map(read).collect()
+    let mut recipes = Recipes::new();
+    for (name, table) in networks.table("networks")? {
+        for seed in seeds(name, table)? {
+            let mut table = table.clone();
+            if let Some(seed) = &seed {
+                *table.entry(&["seed"], &seed.place)? = seed.clone();
+            }
+            let mut network = read_recipe(name, &table, document, directory)?;
+            network.swept_table = seed.as_ref().map(|_| name.clone());
+            let own = match (&seed, network.recipe.get("seed")) {
+                (Some(_), Some(seed)) => format!("{name}[seed={seed}]"),
+                _ => name.clone(),
+            };
+            if recipes.insert(own.clone(), network).is_some() {
+                let place = seed.map_or(table.place, |seed| seed.place);
+                return Err(place.refuse(format!("there is the same recipe twice: `{own}`")));
+            }
+        }
+    }
+    Ok(recipes)
+}
+
+/// The seeds that a recipe sweeps, or else a single `None`.
+fn seeds(name: &str, table: &Node) -> Result<Vec<Option<Node>>> {
+    table.table(&format!("networks.{name}"))?;
+    let sweep = Sweep::read(name, table)?;
+    for axis in &sweep.axes {
+        let problem = match axis.path.as_str() {
+            "seed" if axis.continuous().is_some() => "the range of `seed` has no `steps`".into(),
+            "seed" if sweep.count() > MOST_SEEDS => format!("the limit is {MOST_SEEDS} seeds"),
+            "seed" => continue,
+            other => {
+                format!("a recipe sweeps only `seed`; give each `{other}` a recipe of its own")
+            }
+        };
+        return Err(axis.place.refuse(problem));
+    }
+    Ok((0..sweep.count()).map(|index| Some(sweep.combination(index).pop()?.value)).collect())
 }
 
 /// Refuses an agent that names a recipe which the config lacks, or which learns another game.
@@ -137,7 +197,7 @@ pub(super) fn check_named(variant: &Variant, agent: &Node, recipes: &Recipes) ->
 fn read_recipe(name: &str, table: &Node, config: &Node, directory: &Path) -> Result<NetworkRecipe> {
     let (title, defaults) = (format!("networks.{name}"), Recipe::default());
     let keys = defaults.settings().iter().map(|setting| setting.name).filter(|&key| key != "size");
-    table.allow_only(&title, &Vec::from_iter(keys.chain([THREADS])))?;
+    table.allow_only(&title, &Vec::from_iter(keys.chain([THREADS, "sweep"])))?;
     if table.get("moves").or(table.get("episodes")).is_none() {
         return Err(table.place.refuse(format!("`{title}` needs `episodes` or `moves`")));
     }
@@ -159,9 +219,8 @@ fn read_recipe(name: &str, table: &Node, config: &Node, directory: &Path) -> Res
     let refuse = |key: &str, cause| node(key).unwrap_or(table).place.refuse(cause);
     let mut read = NetworkRecipe::new(&texts, threads.unwrap_or(1) as usize, directory, refuse)?;
     read.given.extend(threads.map(|_| THREADS.to_owned()));
-    let played = config.optional("four_chance", |node| node.number("four_chance"))?;
-    let played = played.unwrap_or(Rules::STANDARD.four_chance.get());
-    read.model = Some(read.recipe.rules().four_chance).filter(|chance| chance.get() != played);
+    let played = rules::read(config)?.four_chance;
+    read.model = Some(read.recipe.rules().four_chance).filter(|&chance| chance != played);
     Ok(read)
 }
 
@@ -178,7 +237,7 @@ mod tests {
 
     fn recipe(keys: &str) -> NetworkRecipe {
         let text = format!("[networks.n]\npatterns = '01 45'\n{keys}");
-        Source::from_text("test", &text).recipes().unwrap().remove("n").unwrap()
+        Source::from_text("test", &text).recipes().unwrap().swap_remove("n").unwrap()
     }
 
     #[test]

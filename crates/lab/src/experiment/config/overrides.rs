@@ -68,7 +68,7 @@ fn apply(document: &mut Node, setting: &str, origin: String) -> Result<()> {
             let advice = suggest(name, names());
             return Err(place.refuse(format!("there is no [{section}.{name}]; {advice}")));
         }
-        if *section == "agents" && !inner.is_empty() {
+        if !inner.is_empty() {
             stop_sweeping(document.entry(&keys[..2], &place)?, inner, &place)?;
         }
     }

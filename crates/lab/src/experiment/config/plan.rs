@@ -10,7 +10,7 @@ use super::networks::{self, Recipes};
 use super::rules;
 use super::source::text_at;
 use super::sweep::Sweep;
-use super::{BookSource, Goal, Overrides, Record, Source, Stop, Variant, agents};
+use super::{BookSource, Goal, Overrides, Record, Source, Stop, Variant, agents, trainings};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 
@@ -76,6 +76,7 @@ impl Plan {
         let networks = networks::read(document, source.directory())?;
         let tables = agents::read_tables(document, games)?;
         let variants = agents::expand(&tables, rules, &networks, registry)?;
+        let variants = trainings::expand(&variants, games, &networks, rules, registry)?;
         let book = |node: &Node| BookSource::read(node, &source, rules, &networks, registry);
         Ok(Self {
             overrides: overrides.clone(),
@@ -117,8 +118,9 @@ impl Plan {
 
     /// The plan of the variants that are named, by their own name or their table's.
     pub(crate) fn only(&self, names: &[String]) -> Result<Self> {
-        let known = HashSet::<_>::from_iter(self.variants.iter().flat_map(|v| [&v.name, &v.table]));
-        if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        let all_names = |it: &Variant| [it.name.clone(), it.agent(), it.table.clone()];
+        let known = HashSet::<_>::from_iter(self.variants.iter().flat_map(all_names));
+        if let Some(name) = names.iter().find(|name| !known.contains(*name)) {
             let advice = match name.contains('[') {
                 true => suggest(name, self.variants.iter().map(|variant| variant.name.as_str())),
                 false => suggest(name, self.tables.iter().map(|table| table.name.as_str())),
@@ -126,7 +128,7 @@ impl Plan {
             return Err(Error::input(format!("no agent is named `{name}`; {advice}")));
         }
         let mut plan = self.clone();
-        plan.variants.retain(|it| names.contains(&it.name) || names.contains(&it.table));
+        plan.variants.retain(|it| all_names(it).iter().any(|name| names.contains(name)));
         Ok(plan)
     }
 

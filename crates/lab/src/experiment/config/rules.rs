@@ -79,7 +79,7 @@ impl fmt::Display for Goal {
 impl Stop {
     pub(super) fn read(node: &Node, variants: &[Variant]) -> Result<Self> {
         node.allow_only("stop", &["margin", "baseline"])?;
-        if variants.len() < 2 {
+        if variants.iter().all(|variant| variant.agent() == variants[0].agent()) {
             return Err(node
                 .place
                 .refuse("`stop` ends comparisons, so it needs two agents or more"));
@@ -93,7 +93,10 @@ impl Stop {
             let name = baseline.text("stop.baseline")?;
             let names = || variants.iter().map(|variant| variant.name.as_str());
             // A table stands for its first variant.
-            if let Some(found) = variants.iter().find(|it| it.name == name || it.table == name) {
+            if let Some(found) = variants
+                .iter()
+                .find(|it| [&it.name, &it.agent(), &it.table].iter().any(|own| *own == name))
+            {
                 return Ok(found.name.clone());
             }
             let advice = suggest(name, names());

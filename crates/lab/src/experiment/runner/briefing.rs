@@ -12,7 +12,9 @@ const MOST_VALUES_SHOWN: usize = 8;
 const MOST_NAMES_SHOWN: usize = 3;
 
 pub(super) fn tell(plan: &Plan, thread_count: usize, watch: &Watch) {
-    for variants in grouped(&plan.variants, |variant| variant.spec.kind()).iter().map(|it| &it.1) {
+    // The first training of an agent stands for the others.
+    let agents = grouped(&plan.variants, |variant| variant.agent()).into_iter().map(|it| it.1[0]);
+    for variants in grouped(agents, |variant| variant.spec.kind()).iter().map(|it| &it.1) {
         let settings = differing_settings(variants);
         if !settings.is_empty() {
             watch.note(format!("The agents of kind {} differ in:", variants[0].spec.kind()));

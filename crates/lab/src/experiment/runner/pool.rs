@@ -28,7 +28,7 @@ type Outbox<'a> = Mutex<BTreeMap<&'a str, Vec<Bundle>>>;
 pub(crate) struct Pool<'a> {
     pub(crate) plan: &'a Plan,
     book: Option<&'a Book>,
-    setup: &'a Setup,
+    pub(super) setup: &'a Setup,
     pub(crate) watch: &'a Watch,
     threads: rayon::ThreadPool,
     /// The agents whose tree has been reported to reach its cap.

@@ -38,7 +38,8 @@ pub(super) fn resumed(
     }
     for (name, recipe) in &mut plan.networks {
         if let Some(recorded) = earlier.networks.get(name).and_then(NetworkRecipe::from_facts) {
-            let once_given = earlier.source().given_recipe_keys(&earlier.overrides, name);
+            let table = recipe.swept_table.as_ref().unwrap_or(name);
+            let once_given = earlier.source().given_recipe_keys(&earlier.overrides, table);
             let resumed = recipe.resumed(&recorded, &once_given);
             kept.extend((resumed.facts() != recipe.facts()).then(|| format!("network `{name}`")));
             *recipe = resumed;

@@ -5,45 +5,58 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use search::Setup;
+use search::learning::Network;
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::session::Session;
 use crate::base::error::Result;
-use crate::base::matching::{Entrant, Matching};
+use crate::base::grouping::grouped;
+use crate::base::matching::{Entrant, Matching, TRAINING};
 use crate::base::stats::{Keyed, sequential};
 use crate::base::text::human;
-use crate::experiment::config::Plan;
+use crate::experiment::config::{Plan, Variant};
 use crate::experiment::folder::{GameRecord, StopEntry};
 
 /// The rule of `stop`. It is that of the whole plan, so that `--only` changes no agent's games.
 pub(super) struct Rule<'a> {
     pub(super) entry: StopEntry,
-    /// The names of each agent that is tested, and of the one that it is tested against.
-    pairs: Vec<(&'a str, &'a str)>,
+    /// Each agent that is tested, and the one that it is tested against. An agent is its variant,
+    /// or one for each of its trainings.
+    pairs: Vec<[Vec<&'a Variant>; 2]>,
 }
 
 impl<'a> Rule<'a> {
     /// Agents are tested at equal budgets where they can be, and otherwise against the baseline.
     pub(super) fn of(plan: &'a Plan) -> Option<Self> {
-        let (stop, all) = (plan.stop.as_ref()?, &plan.variants);
-        let named = all.iter().position(|it| Some(&it.name) == stop.baseline.as_ref());
-        let baseline = named.unwrap_or(0);
-        let entrants =
-            Vec::from_iter(all.iter().map(|it| Entrant { table: &it.table, swept: &it.swept }));
+        let (stop, agents) = (plan.stop.as_ref()?, grouped(&plan.variants, |it| it.agent()));
+        let all = Vec::from_iter(agents.into_iter().map(|(_, trainings)| trainings));
+        let is_named = |it: &&Variant| Some(&it.name) == stop.baseline.as_ref();
+        let baseline = all.iter().position(|agent| agent.iter().any(is_named)).unwrap_or(0);
+        let entrants = Vec::from_iter(all.iter().map(|agent| {
+            let Variant { table, swept, .. } = agent[0];
+            Entrant { table, swept: &swept[..swept.partition_point(|it| it.0 != TRAINING)] }
+        }));
         let mut pairs = Matching::by_budget(&entrants, baseline).map_or(vec![], |it| it.pairs);
         let matched = BTreeSet::from_iter(pairs.iter().flat_map(|&(rival, base)| [rival, base]));
         let others = (0..all.len()).filter(|index| *index != baseline && !matched.contains(index));
         pairs.extend(others.map(|index| (index, baseline)));
         let (margin, comparisons) = (stop.margin, pairs.len());
-        let name = |index: usize| all[index].name.as_str();
         Some(Self {
-            entry: StopEntry { margin, baseline: name(baseline).into(), comparisons },
-            pairs: pairs.iter().map(|&(rival, base)| (name(rival), name(base))).collect(),
+            entry: StopEntry { margin, baseline: all[baseline][0].name.clone(), comparisons },
+            pairs: pairs
+                .iter()
+                .map(|&(rival, base)| [rival, base].map(|at| all[at].clone()))
+                .collect(),
         })
     }
 
-    /// The agents that those of `asked` cannot be judged without.
+    /// The variants that those of `asked` cannot be judged without.
     pub(super) fn bases_of(&self, asked: &Plan) -> Vec<String> {
         let asked = BTreeSet::from_iter(asked.variants.iter().map(|it| it.name.as_str()));
-        self.pairs.iter().filter(|pair| asked.contains(pair.0)).map(|pair| pair.1.into()).collect()
+        let is_asked = |it: &&Variant| asked.contains(it.name.as_str());
+        let pairs = self.pairs.iter().filter(|[rival, _]| rival.iter().any(is_asked));
+        pairs.flatten().flatten().map(|variant| variant.name.clone()).collect()
     }
 }
 
@@ -59,8 +72,12 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
         ));
     }
     let places = HashMap::<_, _>::from_iter(variants.iter().map(|it| it.name.as_str()).zip(0..));
-    let playing = |(rival, base): &(&str, &str)| Some([*places.get(rival)?, *places.get(base)?]);
-    let mut open: Vec<[usize; 2]> = rule.pairs.iter().filter_map(playing).collect();
+    let find = |agent: &[&Variant]| -> Option<Vec<usize>> {
+        agent.iter().map(|it| places.get(it.name.as_str()).copied()).collect()
+    };
+    let playing = rule.pairs.iter().filter_map(|[rival, base]| Some([find(rival)?, find(base)?]));
+    let mut open = Vec::from_iter(playing);
+    let trainings = Vec::from_iter(variants.iter().map(|it| training_of(it, session.pool.setup)));
     let (mut ends, mut values) = (vec![0; variants.len()], vec![Vec::new(); variants.len()]);
     // An agent whose rivals are all left out still plays up to the first look.
     let mut playing = Vec::from_iter(0..variants.len());
@@ -72,17 +89,26 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
                 values[index] = unbroken_values(session, &variants[index].name)?;
             }
         }
-        let is_settled = |pair: &mut [usize; 2]| {
+        let is_settled = |pair: &mut [Vec<usize>; 2]| {
             let StopEntry { margin, comparisons, .. } = rule.entry;
-            let [rival, base] = pair.map(|index| &values[index][..look as usize]);
-            look < most && sequential::is_settled(base, rival, margin, comparisons)
+            let played = |index: usize| &values[index][..look as usize];
+            if let [[rival], [base]] = pair.each_ref().map(Vec::as_slice) {
+                return sequential::is_settled(played(*base), played(*rival), margin, comparisons);
+            }
+            let by_training = |&index: &usize| {
+                let training = trainings[index];
+                played(index).iter().map(move |&(start, value)| (training.or(start), value))
+            };
+            let [rival, base] =
+                pair.each_ref().map(|agent| Vec::from_iter(agent.iter().flat_map(by_training)));
+            sequential::is_settled_over_trainings([&base, &rival], look, margin, comparisons)
         };
-        for pair in open.extract_if(.., is_settled) {
-            let [rival, base] = pair.map(|index| &variants[index].name);
+        for pair in open.extract_if(.., |pair| look < most && is_settled(pair)) {
+            let [rival, base] = pair.map(|agent| variants[agent[0]].agent());
             let games = human::counted(look, "game");
             session.pool.watch.note(format!("`{rival}` against `{base}` is settled after {games}"));
         }
-        playing = open.concat();
+        playing = open.concat().concat();
         if playing.is_empty() {
             break;
         }
@@ -94,6 +120,13 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
     }
     session.play_up_to(&ends)?;
     Ok(ends)
+}
+
+/// A key that variants share if they play with the same weights. `None` if it has no network.
+fn training_of(variant: &Variant, setup: &Setup) -> Option<u64> {
+    let networks = variant.blueprint.needs().iter().flat_map(|need| setup.get::<Network>(need));
+    let hashes = String::from_iter(networks.map(|network| network.hash().to_owned()));
+    (!hashes.is_empty()).then(|| xxh3_64(hashes.as_bytes()))
 }
 
 /// What an agent is compared by, in each game up to the first that is missing.

@@ -21,7 +21,7 @@ use crate::base::stats::Moments;
 use crate::base::text::human;
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
-use crate::experiment::config::{Plan, Space, Variant};
+use crate::experiment::config::{Plan, Space, Variant, trainings};
 use crate::experiment::runner::{Examiner, Machine, Pool, book_of};
 
 /// A point of CMA-ES plays this part of `games`. The search averages the noise over many points.
@@ -70,6 +70,8 @@ impl Tuning<'_> {
             variants.extend(corners);
         }
         variants.retain(|variant| seen.insert((variant.table.clone(), variant.identity())));
+        let variants =
+            trainings::expand(&variants, 1, &self.plan.networks, self.plan.rules, registry)?;
         self.plan.only(self.vouch)?;
         let plan = &Plan { variants, ..self.plan.clone() };
         check_metric(plan, metric)?;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use search::Registry;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::saved::{SavedGames, hash};
 use crate::base::error::Result;
@@ -50,8 +51,12 @@ impl Trials<'_> {
         variants: &[Variant],
         games: Range<u64>,
     ) -> Result<Vec<Standing>> {
-        let hashes = Vec::from_iter(variants.iter().map(hash));
-        let distinct = Vec::from_iter(BTreeMap::from_iter(hashes.iter().copied().zip(variants)));
+        let plan = self.pool.plan;
+        let trainings =
+            variants.iter().map(|it| it.trainings(&plan.networks, plan.rules, self.registry));
+        let trainings = trainings.collect::<Result<Vec<_>>>()?;
+        let hashed = trainings.iter().flatten().map(|variant| (hash(variant), variant));
+        let distinct = Vec::from_iter(BTreeMap::from_iter(hashed));
         let missing = |saved: &SavedGames, hash| {
             Vec::from_iter(games.clone().filter(|&game| !saved.values.contains_key(&(hash, game))))
         };
@@ -77,14 +82,20 @@ impl Trials<'_> {
             })?;
         }
 
-        let standing = |(variant, hash): (&Variant, u64)| {
-            let position = |game| self.book.map(|book| book.start(game).0);
-            let values =
-                games.clone().map(|game| (position(game), self.saved.values[&(hash, game)]));
+        let standing = |(variant, trainings): (&Variant, &Vec<Variant>)| {
+            let (book, saved) = (self.book, &self.saved);
+            let values = trainings.iter().flat_map(|training| {
+                // Several trainings are the observations, and are paired by their network.
+                let network = format!("{:?}", training.blueprint.needs());
+                let network = (trainings.len() > 1).then(|| xxh3_64(network.as_bytes()));
+                let key = move |game| network.or(book.map(|book| book.start(game).0));
+                let hash = hash(training);
+                games.clone().map(move |game| (key(game), saved.values[&(hash, game)]))
+            });
             let observations = Observations::of(values).expect("at least one game is played");
             Standing { variant: variant.clone(), observations }
         };
-        Ok(variants.iter().zip(hashes).map(standing).collect())
+        Ok(variants.iter().zip(&trainings).map(standing).collect())
     }
 
     /// Higher is better, whatever the metric.

@@ -1,5 +1,6 @@
 //! Networks and exact values.
 
 mod endgame;
+mod seeds;
 mod solve;
 mod train;

@@ -102,17 +102,6 @@ impl Recipe {
         let help = "Whether the lines and squares within the patterns learn too";
         let redundant = read.flag("redundant", [true, false], help)?;
 
-        read.stored = Stored::Always;
-        let help = "The learning rate, shared among the weights of one value";
-        let rate = match method {
-            Method::TemporalDifference => 0.1,
-            Method::TemporalCoherence if corrected => 1.0,
-            Method::TemporalCoherence => 2.0,
-        };
-        let rate = read.number("rate", [rate; 2], 0.0..=8.0, help)?;
-        let help = "Decides the spawns, which differ from those of an experiment with this seed";
-        let seed = read.whole("seed", [1; 2], 0..=u64::MAX, help)?;
-
         read.stored = Stored::IfChanged;
         let help = "The exact tables that play where they apply, for the network to lead into";
         let sets = TableSet::ALL.iter().map(|&set| (set.name(), Some(set)));
@@ -123,6 +112,19 @@ impl Recipe {
         // The recipe holds the hash of that file. See `Recipe::starting_from`.
         let from = read.text("from", "", str::parse::<String>, "A weights file to start from")?;
         read.unset_if(from.is_empty());
+
+        read.stored = Stored::Always;
+        let help = "The learning rate, shared among the weights of one value";
+        let rate = match method {
+            Method::TemporalDifference => 0.1,
+            // Full steps would undo what was learned, or overshoot from a high start for good.
+            Method::TemporalCoherence if initial > 0.0 || !from.is_empty() => 0.25,
+            Method::TemporalCoherence if corrected => 1.0,
+            Method::TemporalCoherence => 2.0,
+        };
+        let rate = read.number("rate", [rate; 2], 0.0..=8.0, help)?;
+        let help = "Decides the spawns, which differ from those of an experiment with this seed";
+        let seed = read.whole("seed", [1; 2], 0..=u64::MAX, help)?;
 
         let recipe = Self {
             rules,

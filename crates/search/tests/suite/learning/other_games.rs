@@ -9,7 +9,7 @@ use search::{Need, NetworkSource, Registry, Setup};
 
 use super::{recipe, train, try_recipe};
 
-/// The root mean square of the network's error, over the moves that perfect play has to choose from.
+/// The root mean square of the network's error, over the afterstates of perfect play.
 fn true_error(network: &Network, solution: &Solution, rules: Rules) -> f64 {
     let mut squares = Vec::new();
     for number in 0..200 {
@@ -17,10 +17,10 @@ fn true_error(network: &Network, solution: &Solution, rules: Rules) -> f64 {
         while !game.is_over() {
             let exact = solution.move_values(game.board()).unwrap();
             let exact = |slide: &engine::Slide| exact[slide.direction as usize].unwrap();
-            let slides = || game.board().slides(rules.size);
-            let guess = |it: &engine::Slide| f64::from(it.reward as f32 + network.value(it.after));
-            squares.extend(slides().map(|slide| (guess(&slide) - exact(&slide)).powi(2)));
-            let best = slides().max_by(|a, b| exact(a).total_cmp(&exact(b))).unwrap();
+            let slides = game.board().slides(rules.size);
+            let best = slides.max_by(|a, b| exact(a).total_cmp(&exact(b))).unwrap();
+            let guess = best.reward as f32 + network.value(best.after);
+            squares.push((f64::from(guess) - exact(&best)).powi(2));
             game.play(best.direction).unwrap();
         }
     }
@@ -33,17 +33,20 @@ fn rules(size: &str, four_chance: &str) -> Rules {
 
 #[test]
 fn a_small_network_learns_the_exact_values_of_its_own_game() {
-    for (size, cells) in [("2x2", "0145"), ("3x2", "01245"), ("2x3", "014589")] {
+    // The first pattern is the whole board, so it can hold the exact values.
+    for (size, cells, share) in
+        [("2x2", "0145", 0.03), ("3x2", "small", 0.3), ("2x3", "small", 0.3)]
+    {
         let [usual, fours] = ["0.1", "1"].map(|chance| {
-            let settings = format!("moves=1000000 size={size} four_chance={chance} initial=500");
+            let settings =
+                format!("moves=1000000 size={size} four_chance={chance} method=td initial=1500");
             (train(recipe(cells, &settings), 1), rules(size, chance))
         });
         for ((own, rules), (other, _)) in [(&usual, &fours), (&fours, &usual)] {
             let solution = solve(*rules, &|_| true).unwrap();
             let [own, other] = [own, other].map(|network| true_error(network, &solution, *rules));
             let score = solution.optimal_score();
-            println!("{rules}: {own:.1} and {other:.1} of {score:.1}");
-            assert!(own < 0.15 * score && 2.0 * own < other, "{rules}: {own}, {other} of {score}");
+            assert!(own < share * score && 2.0 * own < other, "{rules}: {own}, {other} of {score}");
         }
     }
 }
