@@ -1,4 +1,4 @@
-"""Measures the vector environment beside pgx, and a numpy evaluator beside its twin in Rust.
+"""Measures the vector environment beside pgx, a numpy evaluator beside Rust, and rules.
 
 pip install ./crates/python pgx
 cargo build --release --example own_agent
@@ -109,7 +109,7 @@ def race(unit: str, ours: dict[str, Measure], theirs: dict[str, Measure]) -> Non
     rivals = ours | theirs
     turns = [{name: measure() for name, measure in rivals.items()} for _ in range(TURNS)]
     for name in rivals:
-        print(f"{name}: {median(turn[name] for turn in turns) / 1e6:.2f} million {unit} a second")
+        print(f"{name}: {median(turn[name] for turn in turns):,.0f} {unit} a second")
     for our, their in product(ours, theirs):
         ratios = sorted(turn[our] / turn[their] for turn in turns)
         print(f"{our} / {their}: {median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
@@ -145,14 +145,46 @@ def race_evaluators(scratch: Path) -> None:
     print(f"mean batch over {GAMES} games, 256 in flight: {np.mean(batches):.0f} afterstates")
 
 
+def race_rules() -> None:
+    """One selection rule, asked about one game, about each of many, and about all at once."""
+
+    class Cubic:
+        def select(self, moves: lab2048.Moves) -> Any:
+            doubt = np.cbrt(moves.visits.sum(axis=-1, keepdims=True) / (moves.visits + 1))
+            return moves.best(moves.scaled_worths + 0.2 * doubt)
+
+    class Batched(Cubic):
+        batched = True
+
+    lab2048.selection("each")(Cubic)
+    lab2048.selection("batched")(Batched)
+    boards, _ = gymnasium.make_vec("lab2048/Game-v0", 256).reset(seed=1)
+
+    def rule(settings: str, count: int) -> Measure:
+        search = "mcts:preset=uct,scaling=root,evaluator.kind=heuristic,budget.descents=100"
+        player = lab2048.Player(f"{search},{settings}")
+
+        def descents_a_second() -> float:
+            started = time.process_time()
+            descents = int(player.analyze(boards[:count]).descents.sum())
+            return descents / (time.process_time() - started)
+
+        return descents_a_second
+
+    ours = {"each": rule("selection=each", 64), "batched": rule("selection=batched", 256)}
+    race("descents", ours, {"one game": rule("selection=each,games=1", 16)})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measures the Python package.")
-    parser.add_argument("--only", choices=["environment", "evaluator"])
+    parser.add_argument("--only", choices=["environment", "evaluator", "rule"])
     only = parser.parse_args().only
-    if only != "evaluator":
+    if only in (None, "environment"):
         rivals = {"pgx": pgx_environment(True), "pgx with no resets": pgx_environment(False)}
         race("steps", {"lab2048": our_environment()}, rivals)
-    if only != "environment":
+    if only in (None, "rule"):
+        race_rules()
+    if only in (None, "evaluator"):
         with tempfile.TemporaryDirectory() as scratch:
             race_evaluators(Path(scratch))
 

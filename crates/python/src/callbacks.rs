@@ -1,15 +1,14 @@
-//! Python code in the place of an evaluator, an agent or a selection rule.
+//! Python code in the place of an evaluator or an agent.
 //!
-//! The adapters in `extensions.py` check what the user's code returns, before it arrives here.
+//! The adapters in `_adapters.py` check what the user's code returns, before it arrives here.
 
 use std::sync::Arc;
 
-use engine::{Afterstate, LargestTile, Move, Rng, Rules, Size};
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use engine::{LargestTile, Move, Rules, Size};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use rand::Rng as _;
-use search::mcts::{Moves, Selection, Visit};
-use search::{Agent, AgentError, Decision, GameStart, Request, SharedEvaluator, Turn};
+use search::{Agent, AgentError, Decision, GameStart, Turn};
+use search::{BoardRequest, PolicyValue, Request, SharedEvaluator};
 
 use crate::arrays::{refusal, unpack, unpack_afterstates};
 use crate::boards::slides_of;
@@ -27,11 +26,11 @@ pub(crate) enum Argument {
 /// A Python object that is made when it is first called.
 #[derive(Clone)]
 pub(crate) struct Callback {
-    caller: Caller,
+    pub(crate) caller: Caller,
     /// Makes the object, from the arguments and a seed.
     start: Arc<Py<PyAny>>,
     arguments: Vec<(String, Argument)>,
-    size: Size,
+    pub(crate) size: Size,
     seed: u64,
     object: Option<Arc<Py<PyAny>>>,
 }
@@ -46,6 +45,11 @@ impl Callback {
         Self { caller, start, arguments, size, seed: 0, object: None }
     }
 
+    /// A new object.
+    pub(crate) fn start(&self, py: Python<'_>, seed: u64) -> PyResult<Py<PyAny>> {
+        self.start.call1(py, (self.arguments.clone(), seed))
+    }
+
     fn call<T: Send + 'static>(
         &mut self,
         call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T> + Send + 'static,
@@ -53,8 +57,8 @@ impl Callback {
         let object = match &self.object {
             Some(object) => object.clone(),
             None => {
-                let (start, arguments) = (self.start.clone(), (self.arguments.clone(), self.seed));
-                let object = self.caller.call(move |py| start.call1(py, arguments))?;
+                let this = self.clone();
+                let object = self.caller.call(move |py| this.start(py, this.seed))?;
                 self.object.insert(Arc::new(object)).clone()
             }
         };
@@ -78,6 +82,21 @@ impl SharedEvaluator for Callback {
         })?;
         request.values.copy_from_slice(&values);
         priors.inspect(|priors| request.priors.copy_from_slice(priors));
+        Ok(())
+    }
+}
+
+impl PolicyValue for Callback {
+    fn evaluate(&mut self, request: BoardRequest<'_>) -> Result<(), AgentError> {
+        let boards = unpack(request.size, request.boards.iter().map(|&board| board.into()));
+        let (values, policies) = self.call(|evaluate| {
+            let answer = evaluate.call1((boards.into_pyarray(evaluate.py()),))?;
+            let (values, policies): (PyReadonlyArray1<f32>, PyReadonlyArray2<f32>) =
+                answer.extract()?;
+            Ok((values.to_vec()?, policies.to_vec()?))
+        })?;
+        request.values.copy_from_slice(&values);
+        request.policies.as_flattened_mut().copy_from_slice(&policies);
         Ok(())
     }
 }
@@ -114,53 +133,5 @@ impl Agent for Chooser {
             action(agent.call_method1("choose", (boards, rewards, legal, four_chance))?)
         })?;
         Ok(Decision::new(direction))
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Rule {
-    pub(crate) callback: Callback,
-    pub(crate) uses_priors: bool,
-    pub(crate) observes: bool,
-}
-
-impl Selection for Rule {
-    fn select(&mut self, moves: &Moves<'_>, rng: &mut Rng) -> Result<Move, AgentError> {
-        if self.callback.object.is_none() {
-            // A copy leaves the search's own draws as they are under a built-in rule.
-            self.callback.seed = rng.clone().next_u64();
-        }
-        let (mut afterstates, mut scaled, mut legal) =
-            ([Afterstate::default(); 4], [f32::NAN; 4], 0);
-        for candidate in moves.iter() {
-            let index = candidate.direction() as usize;
-            (afterstates[index], scaled[index]) =
-                (candidate.afterstate(), candidate.scaled_worth());
-            legal |= 1 << index;
-        }
-        let afterstates = unpack_afterstates(self.callback.size, &afterstates);
-        let numbers = [moves.visits(), moves.worths(), scaled, moves.priors()];
-        let depth = moves.depth();
-        self.callback.call(move |rule| {
-            let numbers = PyArray1::from_slice(rule.py(), numbers.as_flattened());
-            let arguments = (afterstates.into_pyarray(rule.py()), numbers, legal, depth);
-            action(rule.call_method1("select", arguments)?)
-        })
-    }
-
-    fn observe(&mut self, visit: Visit<'_>) -> Result<(), AgentError> {
-        if !self.observes {
-            return Ok(());
-        }
-        let afterstate = unpack_afterstates(self.callback.size, &[visit.afterstate]);
-        let Visit { direction, depth, outcome, scaled_outcome, visits, .. } = visit;
-        let numbers = (direction as u8, depth, outcome, scaled_outcome, visits);
-        self.callback.call(move |rule| {
-            rule.call_method1("observe", (afterstate.into_pyarray(rule.py()), numbers)).map(drop)
-        })
-    }
-
-    fn uses_priors(&self) -> bool {
-        self.uses_priors
     }
 }

@@ -1,13 +1,15 @@
-//! Registering the evaluators, agents and selection rules that were written in Python.
+//! Registering the evaluators, agents and rules that were written in Python.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
-use search::{AgentRecipe, Need, ParamError, Params, Registry, Value};
+use search::{AgentRecipe, Meaning, Need, ParamError, Params, Registry, Value};
 
-use crate::callbacks::{Argument, Callback, Chooser, Rule};
+use crate::callbacks::{Argument, Callback, Chooser};
 use crate::host::Caller;
+use crate::network::Network;
+use crate::rules::{Rule, Traits};
 
 const HELP: &str = "Passed to the Python code";
 
@@ -20,15 +22,36 @@ pub(crate) struct Kind {
     /// `None` if Python cannot find it, as for code that was typed at a prompt.
     source: Option<String>,
     defaults: Vec<(String, Argument)>,
-    uses_priors: bool,
-    observes: bool,
+    traits: Traits,
+    stated: Stated,
     start: Py<PyAny>,
+}
+
+/// What an evaluator says of its values.
+#[derive(FromPyObject)]
+struct Stated {
+    lost: f32,
+    move_reward: f32,
+    point_reward: f32,
+    downgrade: Option<u32>,
+    /// The network whose values they are, which says all of that itself.
+    network: Option<Py<Network>>,
+}
+
+impl Stated {
+    fn meaning(&self) -> Meaning {
+        let mut meaning = Meaning::default();
+        (meaning.lost, meaning.downgrade) = (self.lost, self.downgrade);
+        (meaning.move_reward, meaning.point_reward) = (self.move_reward, self.point_reward);
+        self.network.as_ref().map_or(meaning, |network| network.get().0.recipe().meaning())
+    }
 }
 
 /// The built-in kinds together with `kinds`, whose Python code is run through `caller`.
 pub(crate) fn registry(kinds: Vec<Kind>, caller: &Caller) -> Registry {
     kinds.into_iter().fold(Registry::default(), |registry, kind| {
-        let Kind { role, name, help, source, defaults, uses_priors, observes, start } = kind;
+        let Kind { role, name, help, source, defaults, traits, stated, start } = kind;
+        let (is_network, stated) = (stated.network.is_some(), stated.meaning());
         let source = source.map(|text| Need::Source { name: format!("{role} {name}"), text });
         let (name, help, start, caller) = (keep(name), keep(help), Arc::new(start), caller.clone());
         let configure = move |params: &mut Params| -> Result<Callback, ParamError> {
@@ -40,7 +63,14 @@ pub(crate) fn registry(kinds: Vec<Kind>, caller: &Caller) -> Registry {
         match role.as_str() {
             "evaluator" => registry.with_evaluator(name, help, move |params| {
                 let callback = configure(params)?;
-                params.shared_evaluator(move |_| Ok(callback.clone()))
+                let recipe = params.shared_evaluator(move |_| Ok(callback.clone()))?;
+                let recipe = if is_network { recipe.like_ntuple() } else { recipe };
+                Ok(recipe.with_meaning(params.meaning(stated)?))
+            }),
+            "policy_value" => registry.with_evaluator(name, help, move |params| {
+                let callback = configure(params)?;
+                let recipe = params.policy_value(move |_| Ok(callback.clone()))?;
+                Ok(recipe.with_meaning(params.meaning(stated)?))
             }),
             "agent" => registry.with_agent(name, help, move |params| {
                 let is_tile = |value: &Value| value.to_string().parse::<u32>().is_ok();
@@ -48,9 +78,16 @@ pub(crate) fn registry(kinds: Vec<Kind>, caller: &Caller) -> Registry {
                 let chooser = Chooser { callback: configure(params)?, is_downgraded };
                 Ok(AgentRecipe::new(move |_| Ok(chooser.clone())))
             }),
-            _ => registry.with_selection(name, help, move |params| {
-                Ok(Rule { callback: configure(params)?, uses_priors, observes })
-            }),
+            role => {
+                let rule = move |params: &mut Params| {
+                    configure(params).and_then(|callback| Rule::new(params, callback, traits))
+                };
+                match role {
+                    "selection" => registry.with_selection(name, help, rule),
+                    "backup" => registry.with_backup(name, help, rule),
+                    _ => registry.with_chance(name, help, rule),
+                }
+            }
         }
     })
 }
@@ -74,7 +111,9 @@ fn read(p: &mut Params, name: &str, default: &Argument) -> Result<(String, Argum
 pub(crate) fn built_in_names(role: &str) -> Vec<&'static str> {
     let registry = Registry::default();
     let names: Vec<_> = match role {
-        "evaluator" => registry.evaluators().map(|(name, _)| name).collect(),
+        "evaluator" => {
+            registry.evaluators().map(|it| it.0).chain(["external_policy_value"]).collect()
+        }
         "agent" => registry.agents().map(|(name, _)| name).collect(),
         _ => return registry.rules().filter(|rule| rule.0 == role).map(|rule| rule.1).collect(),
     };

@@ -14,6 +14,7 @@ mod host;
 mod kinds;
 mod network;
 mod player;
+mod rules;
 
 use pyo3::prelude::*;
 

@@ -11,7 +11,7 @@ use crate::host::exception;
 
 /// A network as it was read. Python keeps the weights that can be changed.
 #[pyclass(frozen, module = "lab2048._native")]
-pub(crate) struct Network(learning::Network);
+pub(crate) struct Network(pub(crate) learning::Network);
 
 #[pymethods]
 impl Network {

@@ -77,7 +77,7 @@ impl<'a> Replay<'a> {
         player.start_game(self.number)?;
         for place in 0..moves {
             timeline.go_to(place);
-            let decision = player.ask(timeline.game(), Question::Move)?;
+            let (decision, _) = player.ask(timeline.game(), Question::Move)?;
             if !is_as_recorded(decision, timeline) {
                 let message =
                     format!("`{name}` no longer plays as recorded: after {place} moves it differs");

@@ -36,13 +36,7 @@ impl Timeline {
         let game = recordings.game(agent, number)?;
         let mut timeline = Self { goal: recordings.manifest().goal, ..Self::new(game.start()) };
         game.moves().try_for_each(|direction| timeline.play(direction)).map_err(Error::input)?;
-        for (direction, estimates) in game.moves().zip(game.decisions()) {
-            let valued = Move::ALL.into_iter().zip(estimates);
-            let valued = valued.filter_map(|(of, it)| it.map(|it| (of, it.value, it.visits)));
-            let mut decision = Decision::best_of(valued).unwrap_or(Decision::new(direction));
-            decision.direction = direction;
-            timeline.decisions.push(decision);
-        }
+        timeline.decisions.extend(game.decisions());
         Ok(timeline)
     }
 

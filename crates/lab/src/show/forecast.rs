@@ -12,10 +12,14 @@ use crate::experiment::runner::{Machine, estimate};
 pub(crate) fn forecast(plan: &Plan, machine: &Machine, shard: Shard) -> String {
     let games = shard.game_count(plan.games);
     let estimates = estimate(plan, machine.backend());
-    let mut text = format!("{:>24}  agent\n", "time a game");
-    for (variant, seconds) in plan.variants.iter().zip(&estimates) {
-        let time = seconds.map_or("unknown".to_owned(), span);
-        text += &format!("{time:>24}  {}\n", escape::terminal(&variant.name));
+    let row = |time: &str, [descents, simulations]: [String; 2], agent: &str| {
+        format!("{time:>24}  {descents:>15}  {simulations:>11}  {agent}\n")
+    };
+    let mut text = row("time a game", ["descents a move", "simulations"].map(Into::into), "agent");
+    for (variant, sample) in plan.variants.iter().zip(&estimates) {
+        let time = sample.map_or("unknown".to_owned(), |it| span(it.seconds));
+        let effort = sample.and_then(|it| it.effort).map(|effort| effort.map(human::number));
+        text += &row(&time, effort.unwrap_or_default(), &escape::terminal(&variant.name));
     }
 
     let count = plan.variants.len() as u64;
@@ -25,7 +29,7 @@ pub(crate) fn forecast(plan: &Plan, machine: &Machine, shard: Shard) -> String {
     if plan.stop.is_some() {
         text += "That is the most: `stop` may end each comparison sooner.\n";
     }
-    let known = Vec::from_iter(estimates.into_iter().flatten());
+    let known = Vec::from_iter(estimates.into_iter().flatten().map(|it| it.seconds));
     if !known.is_empty() {
         let threads = (machine.threads() as u64).min(count * games);
         let round = |end: usize| known.iter().map(|seconds| seconds[end]).sum::<f64>();

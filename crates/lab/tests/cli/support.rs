@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+use serde_json::Value;
 use tempfile::TempDir;
 
 /// An empty folder to run `lab` in. It is removed when dropped.
@@ -62,4 +63,23 @@ pub(crate) fn fixture(name: &str) -> String {
 #[track_caller]
 pub(crate) fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// Checks that `found` has all that `stored` has. A format may gain keys within its version.
+#[track_caller]
+pub(crate) fn assert_has_all_of(found: &Value, stored: &Value) {
+    match (found, stored) {
+        (Value::Object(found), Value::Object(stored)) => {
+            stored.iter().for_each(|(key, value)| assert_has_all_of(&found[key], value));
+        }
+        (Value::Array(found), Value::Array(stored)) if found.len() == stored.len() => {
+            found.iter().zip(stored).for_each(|(found, stored)| assert_has_all_of(found, stored));
+        }
+        // The last digits may differ between platforms.
+        _ if stored.is_f64() => {
+            let rounded = |it: &Value| it.as_f64().map(|number| format!("{number:.6e}"));
+            assert_eq!(rounded(found), rounded(stored));
+        }
+        _ => assert_eq!(found, stored),
+    }
 }

@@ -13,12 +13,13 @@ from lab2048._tables import Decisions
 from lab2048.boards import Rollouts, Slides, format_board, parse_board, rollouts, slides, spawn
 from lab2048.envs import GameEnv
 from lab2048.experiments import compare, load, plot, run
-from lab2048.extensions import Moves, Turn, Visit, agent, evaluator, selection
+from lab2048.extensions import agent, backup, chance, evaluator, policy_value, selection
 from lab2048.network import Network
 from lab2048.player import Analysis, Node, Player
 from lab2048.plots import Plot, Plots
 from lab2048.results import Results
 from lab2048.vector import GameVectorEnv
+from lab2048.views import Moves, Spawns, Turn, Visit
 
 __version__ = _native.VERSION
 
@@ -36,9 +37,12 @@ __all__ = [
     "Results",
     "Rollouts",
     "Slides",
+    "Spawns",
     "Turn",
     "Visit",
     "agent",
+    "backup",
+    "chance",
     "compare",
     "evaluator",
     "format_board",
@@ -46,6 +50,7 @@ __all__ = [
     "main",
     "parse_board",
     "plot",
+    "policy_value",
     "rollouts",
     "run",
     "selection",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, Self, TypeAlias, final
+from typing import Any, Literal, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,9 +87,7 @@ class Player:
     ) -> Self: ...
     def rules(self) -> tuple[str, float, int]: ...
     def unit(self) -> Literal["score", "lifetime", "merit"]: ...
-    def analyze(
-        self, boards: Boards, seed: int
-    ) -> tuple[_Integers, NDArray[np.float64], _Integers, _Integers]: ...
+    def analyze(self, boards: Boards, seed: int, keep_tree: bool) -> dict[str, NDArray[Any]]: ...
     def tree(self, node: type[Node], max_nodes: int) -> Node | None: ...
 
 @final

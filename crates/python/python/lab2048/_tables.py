@@ -4,14 +4,14 @@ import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lab2048 import _native
 from lab2048._checks import Boards
-from lab2048.extensions import MOVE_NAMES
+from lab2048.views import MOVE_NAMES
 
 # Pandas is slow to import, and neither the environments nor the command need it.
 if TYPE_CHECKING:
@@ -19,13 +19,18 @@ if TYPE_CHECKING:
 
 HEADER = b"agent,game,seed,score,"
 TEXT_COLUMNS = ("agent", "table", "kind", "baseline", "size", "final_board", "board")
+TEXT_COLUMNS += ("searched_board", "unit")
 # The apostrophe that keeps a spreadsheet from running a name as a formula.
 GUARD = r"^'(?='* *[=+\-@\t\r\n＝＋－＠])"
 
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """The moves of a run, with a row of each array for each move, in the order of `games.csv`."""
+    """The moves of a run, with a row of each array for each move, in the order of `games.csv`.
+
+    From `values` on, they need `record = "decisions"`, and are NaN where nothing is recorded. There
+    a move is worth `lost + reward + discount * (its afterstate's value - lost)`.
+    """
 
     agent: NDArray[np.object_]
     game: NDArray[np.int64]
@@ -34,12 +39,28 @@ class Decisions:
     """`(n, height, width)`: the position before the move."""
     action: NDArray[np.int64]
     reward: NDArray[np.int64]
+    """The points of the move."""
     future_score: NDArray[np.int64]
-    """The points of the game's later moves: a target for the value of this move's afterstate."""
+    """The points of the game's later moves."""
     values: NDArray[np.float32]
-    """`(n, 4)`: each move's reward plus the value of its afterstate, or NaN if none is recorded."""
+    """`(n, 4)`: what the agent took each move to be worth."""
     visits: NDArray[np.int64]
     """`(n, 4)`: the simulations that each value rests on."""
+    policy: NDArray[np.float32]
+    """`(n, 4)`: the search's target for training a policy."""
+    value: NDArray[np.float32]
+    """The agent's value of the board."""
+    rewards: NDArray[np.float32]
+    """`(n, 4)`: each move's reward as the search counted it."""
+    future_value: NDArray[np.float32]
+    """What the later moves were worth by those rewards: a target for this move's afterstate."""
+    searched_board: Boards
+    """`(n, height, width)`: the position as the search saw it, which may be downgraded."""
+    unit: NDArray[np.object_]
+    """What the values measure: `score`, `lifetime` or `merit`."""
+    lost: NDArray[np.float32]
+    """What a lost game is worth."""
+    discount: NDArray[np.float32]
 
     def __len__(self) -> int:
         return len(self.action)
@@ -92,19 +113,49 @@ def read_moves(export: Path, run: Path) -> Decisions:
     size = json.loads(_games_file(run).with_name("manifest.json").read_bytes())["size"]
     moves = read_table(export)
     games = moves.groupby(["agent", "game"], sort=False)["reward"]
-    values = moves.reindex(columns=[f"value_{name}" for name in MOVE_NAMES])
-    visits = moves.reindex(columns=[f"visits_{name}" for name in MOVE_NAMES]).fillna(0)
+    single = moves.reindex(columns=["value", "lost", "discount", "searched_board", "unit"])
+    value, lost, discount = np.array(single.iloc[:, :3], np.float32).T.copy()
+    searched = single["searched_board"].astype(object).combine_first(moves["board"])
+
+    def by_move(measure: str, dtype: Any = np.float32, empty: float = np.nan) -> NDArray[Any]:
+        columns = moves.reindex(columns=[f"{measure}_{name}" for name in MOVE_NAMES])
+        return np.array(columns.fillna(empty), dtype, order="C")
+
+    action = moves["move"].map(MOVE_NAMES.index).to_numpy(np.int64, copy=True)
+    move_number, rewards = moves["move_number"].to_numpy(np.int64, copy=True), by_move("reward")
+    future = _future(rewards[np.arange(len(action)), action], discount, move_number)
     return Decisions(
         agent=moves["agent"].to_numpy(object, copy=True),
         game=moves["game"].to_numpy(np.int64, copy=True),
-        move_number=moves["move_number"].to_numpy(np.int64, copy=True),
+        move_number=move_number,
         board=_native.parse_boards(moves["board"].tolist(), size),
-        action=moves["move"].map(MOVE_NAMES.index).to_numpy(np.int64, copy=True),
+        action=action,
         reward=moves["reward"].to_numpy(np.int64, copy=True),
         future_score=(games.transform("sum") - games.cumsum()).to_numpy(np.int64, copy=True),
-        values=np.array(values, np.float32, order="C"),
-        visits=np.array(visits, np.int64, order="C"),
+        values=by_move("value"),
+        visits=by_move("visits", np.int64, 0),
+        policy=by_move("policy"),
+        value=value,
+        rewards=rewards,
+        future_value=(lost + future).astype(np.float32),
+        searched_board=_native.parse_boards(searched.tolist(), size),
+        unit=single["unit"].to_numpy(object, copy=True),
+        lost=lost,
+        discount=discount,
     )
+
+
+def _future(
+    reward: NDArray[np.float32], discount: NDArray[np.float32], move_number: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """For each move, the discounted rewards of its game's later moves."""
+    future = np.zeros(len(reward))
+    # All games go back together, from their last moves.
+    rows = np.flatnonzero(np.roll(move_number, -1) == 0)
+    while len(rows := rows[move_number[rows] > 0]):
+        future[rows - 1] = reward[rows] + discount[rows] * future[rows]
+        rows -= 1
+    return future
 
 
 def _games_file(path: Path) -> Path:

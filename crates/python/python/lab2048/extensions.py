@@ -1,95 +1,37 @@
-"""Evaluators, agents and selection rules that are written in Python.
+"""Evaluators, agents and rules of MCTS that are written in Python.
 
 A decorator registers its function or class under a name, which `run`, `Player` and `main` then
 accept wherever they accept a built-in one. Registering a name again replaces it. A keyword argument
 whose default is a `bool`, `int`, `float` or `str` becomes a parameter that a config can set, sweep
 and tune.
 
+Each game gets a new instance of a class. A rule that sets `batched = True` has one instance for all
+games instead, whose methods take and return arrays with a row for each game that is waiting.
+
 The code is only ever called on the thread that called the lab, so it need not be thread-safe.
 """
 
 import inspect
+import numbers
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, SupportsIndex, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+from lab2048 import _adapters, _native
+from lab2048._checks import one_of
+from lab2048.network import Network
+from lab2048.views import Moves, Spawns, Turn
 
-from lab2048 import _native
-from lab2048._checks import Boards, packed
-from lab2048.boards import format_board
-
-Floats = NDArray[np.float32]
 Argument = bool | int | float | str
 Arguments = list[tuple[str, Argument]]
+Start = Callable[[Arguments, int], object]
 
-MOVE_NAMES = ("up", "right", "down", "left")
-# For each set of moves, given as one bit for each.
-_LEGAL = (np.arange(16)[:, None] >> np.arange(4) & 1).astype(np.bool_)
 # The keys that the lab itself reads in the same table of a config.
-_RESERVED = {
-    "evaluator": {"kind", "games"},
-    "agent": {"kind", "like", "sweep", "downgrade", "endgame"},
-    "selection": {"kind", "like", "sweep", "selection", "evaluator", "budget"},
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Turn:
-    """What an agent sees when it is its move. The arrays have a place for each of the four."""
-
-    board: Boards
-    """The true tiles, unless the agent has a `downgrade`."""
-    legal: NDArray[np.bool_]
-    afterstates: Boards
-    rewards: NDArray[np.int64]
-    rng: np.random.Generator
-    """Seeded for this game. Results repeat only if all draws come from it."""
-    four_chance: float
-    """The chance that a spawn is a 4, in the game that the agent believes in."""
-
-
-@dataclass(frozen=True, eq=False)
-class Moves:
-    """The moves of one board in the search tree. The arrays have a place for each of the four."""
-
-    legal: NDArray[np.bool_]
-    afterstates: Boards
-    """Empty boards where a move is illegal."""
-    visits: Floats
-    worths: Floats
-    """The reward plus the afterstate's value, or NaN for a move that is illegal or unevaluated."""
-    scaled_worths: Floats
-    """The same over the search's scale. A legal move that is unevaluated counts as the best."""
-    priors: Floats
-    depth: int
-    """The number of moves between the root and this board."""
-    rng: np.random.Generator
-    """Seeded for this game. Results repeat only if all draws come from it."""
-
-    def best(self, scores: NDArray[Any]) -> int:
-        """The legal move of highest score. The first wins a tie."""
-        legal = np.flatnonzero(self.legal)
-        if np.isnan(scores[legal]).any():
-            raise ValueError(f"a legal move has the score NaN: {scores}")
-        return int(legal[scores[legal].argmax()])
-
-
-@dataclass(frozen=True, eq=False)
-class Visit:
-    """How one descent of the search turned out, at one of its moves."""
-
-    afterstate: Boards
-    action: int
-    depth: int
-    outcome: float
-    """The rewards from this move down, plus the value found at the end."""
-    scaled_outcome: float
-    visits: int
-    """How many simulations the outcome stands for."""
+_OF_EVALUATORS = {"kind", "games", "lost", "move_reward", "point_reward", "downgrade", "unit"}
+_OF_AGENTS = {"kind", "like", "sweep", "downgrade", "endgame"}
+_OF_RULES = {"kind", "like", "sweep", "games", "evaluator", "budget"}
 
 
 class Agent(Protocol):
@@ -101,38 +43,104 @@ class Agent(Protocol):
 class Selection(Protocol):
     """What `selection` asks of a class."""
 
-    def select(self, moves: Moves, /) -> SupportsIndex: ...
+    def select(self, moves: Moves, /) -> Any: ...
+
+
+class Backup(Protocol):
+    """What `backup` asks of a class."""
+
+    def value(self, moves: Moves, /) -> Any: ...
+
+
+class Chance(Protocol):
+    """What `chance` asks of a class."""
+
+    def pick(self, spawns: Spawns, /) -> Any: ...
 
 
 EvaluatorT = TypeVar("EvaluatorT", bound=Callable[..., Any])
 AgentT = TypeVar("AgentT", bound=Agent)
 SelectionT = TypeVar("SelectionT", bound=Selection)
+BackupT = TypeVar("BackupT", bound=Backup)
+ChanceT = TypeVar("ChanceT", bound=Chance)
 
 
-def evaluator(name: str) -> Callable[[EvaluatorT], EvaluatorT]:
+def evaluator(
+    name: str,
+    *,
+    lost: float | None = None,
+    move_reward: float | None = None,
+    point_reward: float | None = None,
+    downgrade: int | None = None,
+    network: Network | None = None,
+) -> Callable[[EvaluatorT], EvaluatorT]:
     """Registers a function as `evaluator.kind = name`, for any agent that searches.
 
     It takes an `(n, height, width)` array of afterstates, which come from many games at once. It
-    returns their `(n,)` values: the score that is still to come, without the slide's own reward.
-    It may return `(values, priors)`, with a weight of at least 0 for each afterstate. The search
-    divides the weights of one board's moves by their sum.
+    returns their `(n,)` values: what is still to come, without the slide's own reward. It may return
+    `(values, priors)`, with a weight of at least 0 for each afterstate. The search divides the
+    weights of one board's moves by their sum.
+
+    Args:
+        name: What configs call it.
+        lost: What a lost game is worth, which is 0 unless given. A value below it stops the run.
+        move_reward: The reward for every move. If given, it takes the place of the move's points.
+        point_reward: The reward for each point that a move scores, for values on another scale.
+        downgrade: The tile from which it wants to see boards with their large tiles halved.
+        network: The network whose values it gives, in place of those four. They are then read as
+            `ntuple` reads them, with 0 for a value below 0. `network.values` says this by itself.
     """
     _check_name("evaluator", name)
+    keywords = (lost, move_reward, point_reward, downgrade)
+    if not isinstance(network, Network | None):
+        raise TypeError(f"`network` must be a `lab2048.Network`, not {network!r}")
+
+    def register(function: EvaluatorT) -> EvaluatorT:
+        owner = network or _network_of(function)
+        if owner is not None and any(keyword is not None for keyword in keywords):
+            raise ValueError(f"the network of `{name}` says itself how its values are to be read")
+
+        def start(arguments: Arguments, _seed: int) -> object:
+            title, call = f"the evaluator `{name}`", partial(function, **dict(arguments))
+            return partial(_adapters.of_afterstates, title, call, owner is not None)
+
+        _register_function("evaluator", name, function, start, _stated(*keywords, owner))
+        return function
+
+    return register
+
+
+def policy_value(
+    name: str,
+    *,
+    lost: float | None = None,
+    move_reward: float | None = None,
+    point_reward: float | None = None,
+    downgrade: int | None = None,
+) -> Callable[[EvaluatorT], EvaluatorT]:
+    """Registers a network of boards, such as that of AlphaZero or PPO, as `evaluator.kind = name`.
+
+    It takes an `(n, height, width)` array of boards to move in, which come from many games at once.
+    It returns `(values, policy)`: the `(n,)` values, the next move's reward included, and `(n, 4)`
+    weights of at least 0. The search drops illegal moves, and divides the others by their sum. The
+    keywords are those of `evaluator`.
+    """
+    _check_name("evaluator", name)
+    stated = _stated(lost, move_reward, point_reward, downgrade)
 
     def register(function: EvaluatorT) -> EvaluatorT:
         def start(arguments: Arguments, _seed: int) -> object:
-            return partial(_evaluate, name, partial(function, **dict(arguments)))
+            call = partial(function, **dict(arguments))
+            return partial(_adapters.of_boards, f"the evaluator `{name}`", call)
 
-        if inspect.isclass(function) or not callable(function):
-            raise TypeError(f"the evaluator `{name}` must be a function of afterstates")
-        _register("evaluator", name, function, start)
+        _register_function("policy_value", name, function, start, stated)
         return function
 
     return register
 
 
 def agent(name: str) -> Callable[[type[AgentT]], type[AgentT]]:
-    """Registers a class as `kind = name`. Each game gets a new instance.
+    """Registers a class as `kind = name`.
 
     Its method `choose` takes a `Turn`, and returns a legal action.
     """
@@ -140,13 +148,54 @@ def agent(name: str) -> Callable[[type[AgentT]], type[AgentT]]:
 
 
 def selection(name: str) -> Callable[[type[SelectionT]], type[SelectionT]]:
-    """Registers a class as the rule `selection = name` of `mcts`. Each game gets a new instance.
+    """Registers a class as the rule `selection = name` of `mcts`.
 
     Its method `select` takes `Moves`, and returns the legal action that a descent follows. If it
     has a method `observe`, that takes a `Visit` for each move of each descent. If it sets
     `uses_priors = True`, the search asks the evaluator for priors.
     """
     return _class_decorator("selection", name, "select")
+
+
+def backup(name: str) -> Callable[[type[BackupT]], type[BackupT]]:
+    """Registers a class as the rule `backup = name` of `mcts`.
+
+    Its method `value` takes `Moves`, of which at least one has a worth, and returns the board's
+    value. That is finite, and not scaled.
+    """
+    return _class_decorator("backup", name, "value")
+
+
+def chance(name: str) -> Callable[[type[ChanceT]], type[ChanceT]]:
+    """Registers a class as the rule `chance = name` of `mcts`.
+
+    Its method `pick` takes `Spawns`, and returns the number of the spawn that a descent follows.
+    The afterstate's value is the mean by visits, unless a method `value` gives it from the `Spawns`.
+    If it leaves spawns unseen on purpose, it sets `sees_every_spawn = False`.
+    """
+    return _class_decorator("chance", name, "pick")
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What an evaluator says of its values."""
+
+    lost: float = 0.0
+    move_reward: float = 0.0
+    point_reward: float = 1.0
+    downgrade: int | None = None
+    network: _native.Network | None = None
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a rule's class says of itself."""
+
+    batched: bool = False
+    uses_priors: bool = False
+    observes: bool = False
+    has_value: bool = False
+    sees_every_spawn: bool = True
 
 
 @dataclass(frozen=True)
@@ -158,9 +207,9 @@ class Kind:
     help: str
     source: str | None
     defaults: Arguments
-    uses_priors: bool
-    observes: bool
-    start: Callable[[Arguments, int], object]
+    start: Start
+    stated: Stated = Stated()
+    traits: Traits = Traits()
 
 
 _kinds: dict[tuple[str, str], Kind] = {}
@@ -179,117 +228,112 @@ def _check_name(role: str, name: object) -> None:
         raise ValueError(f"`{name}` is the name of a built-in {role}")
 
 
+def _network_of(function: Any) -> Network | None:
+    """The network, if this is its method `values`."""
+    return function.__self__ if getattr(function, "__func__", None) is Network.values else None
+
+
+def _stated(
+    lost: float | None,
+    move_reward: float | None,
+    point_reward: float | None,
+    downgrade: int | None,
+    network: Network | None = None,
+) -> Stated:
+    def number(name: str, given: float | None, least: float, usual: float) -> float:
+        if given is None:
+            return usual
+        if isinstance(given, bool) or not isinstance(given, numbers.Real):
+            raise TypeError(f"`{name}` must be a number, not {given!r}")
+        if not least <= float(given) <= 1e6:
+            raise ValueError(f"`{name}` must be from {least:.0f} to 1000000, not {given}")
+        return float(given)
+
+    one_of("downgrade", downgrade, (None, 0, *(2**exponent for exponent in range(8, 16))))
+    return Stated(
+        number("lost", lost, -1e6, 0.0),
+        number("move_reward", move_reward, 0, 0.0),
+        number("point_reward", point_reward, 0, float(move_reward is None)),
+        int(downgrade) if downgrade else None,
+        None if network is None else network._native,
+    )
+
+
+def _register_function(role: str, name: str, function: Any, start: Start, stated: Stated) -> None:
+    title = f"the evaluator `{name}`"
+    is_function = callable(function) and not inspect.isclass(function)
+    parameters = list(inspect.signature(function).parameters.values()) if is_function else []
+    if not parameters:
+        raise TypeError(f"{title} must be a function that takes an array of boards")
+    defaults = _defaults(title, parameters[1:], _OF_EVALUATORS)
+    kind = Kind(role, name, _summary(function), _source(function), defaults, start, stated)
+    _kinds["evaluator", name] = kind
+
+
 def _class_decorator(role: str, name: str, method: str) -> Callable[[Any], Any]:
     _check_name(role, name)
+    title = f"the {role} `{name}`"
 
     def register(kind: Any) -> Any:
         def start(arguments: Arguments, seed: int) -> object:
-            return _Instance(f"the {role} `{name}`", kind(**dict(arguments)), seed)
+            if role == "agent":
+                return _adapters.AgentAdapter(title, kind(**dict(arguments)), seed)
+            return _adapters.RuleAdapter(title, kind(**dict(arguments)), role)
 
         if not inspect.isclass(kind) or not callable(getattr(kind, method, None)):
-            raise TypeError(f"the {role} `{name}` must be a class with a method `{method}`")
-        _register(role, name, kind, start)
+            raise TypeError(f"{title} must be a class with a method `{method}`")
+        parameters = list(inspect.signature(kind).parameters.values())
+        reserved = _OF_AGENTS if role == "agent" else _OF_RULES | {role}
+        defaults, traits = _defaults(title, parameters, reserved), _traits(kind)
+        if traits.batched and traits.observes:
+            raise TypeError(f"{title} is `batched`, so it has no game of its own to `observe`")
+        _kinds[role, name] = Kind(
+            role, name, _summary(kind), _source(kind), defaults, start, traits=traits
+        )
         return kind
 
     return register
 
 
-def _register(role: str, name: str, code: Any, start: Callable[[Arguments, int], object]) -> None:
-    summary = (code.__doc__ or "").strip().partition("\n")[0].rstrip(".") or "Written in Python"
-    uses_priors, observes = bool(getattr(code, "uses_priors", False)), hasattr(code, "observe")
-    defaults = _defaults(role, name, code)
-    _kinds[role, name] = Kind(
-        role, name, summary, _source(code), defaults, uses_priors, observes, start
+def _traits(kind: type) -> Traits:
+    has_value = hasattr(kind, "value")
+    return Traits(
+        bool(getattr(kind, "batched", False)),
+        bool(getattr(kind, "uses_priors", False)),
+        hasattr(kind, "observe"),
+        has_value,
+        # A search that sees every spawn takes their exact mean, and would never ask for a `value`.
+        bool(getattr(kind, "sees_every_spawn", not has_value)),
     )
 
 
+def _summary(code: Any) -> str:
+    return (code.__doc__ or "").strip().partition("\n")[0].rstrip(".") or "Written in Python"
+
+
 def _source(code: Any) -> str | None:
+    # The package's own code changes with its releases, and is not the user's.
+    if _network_of(code):
+        return None
     try:
         return inspect.getsource(code)
     except (OSError, TypeError):
         return None
 
 
-def _defaults(role: str, name: str, code: Any) -> Arguments:
-    parameters = list(inspect.signature(code).parameters.values())
-    if role == "evaluator" and not parameters:
-        raise TypeError(f"the evaluator `{name}` must take an array of afterstates")
+def _defaults(title: str, parameters: list[inspect.Parameter], reserved: set[str]) -> Arguments:
     defaults: Arguments = []
-    for parameter in parameters[role == "evaluator" :]:
+    for parameter in parameters:
         key, default = parameter.name, parameter.default
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         if default is parameter.empty:
-            raise TypeError(f"the argument `{key}` of the {role} `{name}` needs a default")
+            raise TypeError(f"the argument `{key}` of {title} needs a default")
         if not isinstance(default, Argument) or parameter.kind is parameter.POSITIONAL_ONLY:
             continue
-        if key in _RESERVED[role]:
-            raise ValueError(f"`{key}` is a key of the lab's own, so `{name}` cannot take it")
+        if key in reserved:
+            raise ValueError(f"`{key}` is a key of the lab's own, so {title} cannot take it")
         if isinstance(default, int) and not 0 <= default < 2**32:
             raise ValueError(f"a whole `{key}` is from 0 to 2**32 - 1; write {float(default)}")
         defaults.append((key, default))
     return defaults
-
-
-def _evaluate(
-    name: str, function: Callable[[Boards], Any], afterstates: Boards
-) -> tuple[Floats, Floats | None]:
-    answer = function(afterstates)
-    has_priors = isinstance(answer, tuple) and len(answer) == 2 and np.ndim(answer[0]) > 0
-    values, priors = answer if has_priors else (answer, None)
-    return (
-        _numbers(name, "value", values, afterstates),
-        None if priors is None else _numbers(name, "prior", priors, afterstates),
-    )
-
-
-def _numbers(name: str, what: str, given: Any, afterstates: Boards) -> Floats:
-    array, count = np.asarray(given), len(afterstates)
-    if array.dtype.kind not in "fiub":
-        found = array.dtype if array.ndim else type(given).__name__
-        raise TypeError(f"the evaluator `{name}` must return {what}s as numbers, not {found}")
-    if array.shape != (count,):
-        raise ValueError(
-            f"the evaluator `{name}` was given {count} afterstates, so its {what}s must have "
-            f"the shape ({count},), not {array.shape}"
-        )
-    with np.errstate(over="ignore"):
-        numbers = packed(array, np.float32)
-    is_sound = np.isfinite(numbers) if what == "value" else np.isfinite(numbers) & (numbers >= 0)
-    if not is_sound.all():
-        index = is_sound.argmin()
-        wanted = "a finite 32-bit number" + (" of at least 0" if what == "prior" else "")
-        raise ValueError(
-            f"the evaluator `{name}` gave the {what} {array[index]}, which is not {wanted}, to "
-            f"this afterstate:\n{format_board(afterstates[index])}"
-        )
-    return numbers
-
-
-class _Instance:
-    """One game's agent or rule. It turns Rust's arrays into what the user's class expects."""
-
-    def __init__(self, title: str, instance: Any, seed: int) -> None:
-        self.title, self.instance, self.rng = title, instance, np.random.default_rng(seed)
-
-    def choose(self, boards: Boards, rewards: NDArray[np.int64], legal: int, chance: float) -> int:
-        turn = Turn(boards[0], _LEGAL[legal].copy(), boards[1:], rewards, self.rng, chance)
-        return self._checked(self.instance.choose(turn), legal)
-
-    def select(self, afterstates: Boards, numbers: Floats, legal: int, depth: int) -> int:
-        visits, worths, scaled, priors = numbers.reshape(4, 4)
-        mask = _LEGAL[legal].copy()
-        moves = Moves(mask, afterstates, visits, worths, scaled, priors, depth, self.rng)
-        return self._checked(self.instance.select(moves), legal)
-
-    def observe(self, afterstates: Boards, numbers: tuple[int, int, float, float, int]) -> None:
-        self.instance.observe(Visit(afterstates[0], *numbers))
-
-    def _checked(self, answer: Any, legal: int) -> int:
-        if np.ndim(answer) or isinstance(answer, bool) or not isinstance(answer, SupportsIndex):
-            raise TypeError(f"{self.title} must return an action from 0 to 3, not {answer!r}")
-        action = answer.__index__()
-        if not (0 <= action < 4 and legal >> action & 1):
-            allowed = ", ".join(f"{n} {MOVE_NAMES[n]}" for n in np.flatnonzero(_LEGAL[legal]))
-            raise ValueError(f"{self.title} chose {action}, but the legal actions are {allowed}")
-        return action

@@ -29,16 +29,20 @@ class Network:
 
     def indices(self, afterstates: ArrayLike) -> NDArray[np.int64]:
         """`(..., 8 * patterns)`: the places in `weights` that add up to each board's value."""
-        flat, leading = positions(afterstates, self.size, 15)
+        flat, leading = positions(afterstates, self.size, 0.1, 15)
         count = len(self._native.indices(np.zeros((1, 4, 4), np.uint8)))
         return self._native.indices(flat).reshape(*leading, count)
 
     def values(self, afterstates: ArrayLike) -> NDArray[np.float32]:
         """`(...)`: each afterstate's value by the present weights, with no downgrading.
 
-        The `ntuple` evaluator reads a value below 0 as 0.
+        Given to `lab2048.evaluator`, this method plays as the `ntuple` evaluator does.
         """
-        values: NDArray[np.float32] = self.weights[self.indices(afterstates)].sum(axis=-1)
+        found = self.weights[self.indices(afterstates)]
+        found = found.reshape(*found.shape[:-1], found.shape[-1] // 8, 2, 4)
+        # The order of the additions is that of Rust, since it decides the last bits.
+        totals = (found[..., 0, :] + found[..., 1, :]).cumsum(axis=-2)[..., -1, :]
+        values: NDArray[np.float32] = totals[..., ::2].sum(axis=-1) + totals[..., 1::2].sum(axis=-1)
         return values
 
     def save(self, path: PathLike) -> None:

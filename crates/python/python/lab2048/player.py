@@ -23,7 +23,7 @@ class Node:
     action: int | None
     """The move that led here, if this is an afterstate."""
     reward: float
-    """The points of that move."""
+    """The reward of that move, as the search counted it."""
     probability: float | None
     """The chance of the spawn that led here, if one did."""
     value: float
@@ -32,6 +32,8 @@ class Node:
     hidden_children: int
     """How many children were left out."""
     children: list["Node"] = field(default_factory=list, repr=False)
+    prior: float | None = None
+    """That of the move that led here, if the search uses priors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +46,20 @@ class Analysis:
     """`(..., 4)`: each move's reward plus the value of its afterstate, or NaN if it has none."""
     visits: NDArray[np.int64]
     """`(..., 4)`: the simulations that each value rests on."""
+    rewards: NDArray[np.float32]
+    """`(..., 4)`: each move's reward as the search counts it, or NaN if it is illegal."""
+    policy: NDArray[np.float32]
+    """`(..., 4)`: the search's target for training a policy, or NaN if it grows no tree."""
+    value: NDArray[np.float64]
+    """`(...)`: its value of the board, or NaN if it has none."""
+    descents: NDArray[np.int64]
+    """`(...)`: the walks from the root, which papers call simulations."""
     simulations: NDArray[np.int64]
-    """`(...)`: the simulations of the whole search."""
+    """`(...)`: the evaluations of leaves."""
+    depth: NDArray[np.int64]
+    """`(...)`: the most moves that its tree looks ahead, or 0 without a tree."""
+    nodes: NDArray[np.int64]
+    """`(...)`: the nodes of its tree."""
     tree: Node | None = None
     """The top of the search tree, if that was asked for."""
 
@@ -106,32 +120,29 @@ class Player:
         """What its values measure: points, how long the game lasts, or nothing but an order."""
         return self._native.unit()
 
-    def analyze(self, boards: Positions, *, seed: int = 1, tree: int = 0) -> Analysis:
-        """Searches each board afresh. A Python evaluator gets the leaves of many boards at once.
+    def analyze(
+        self, boards: Positions, *, seed: int = 1, tree: int = 0, keep_tree: bool = False
+    ) -> Analysis:
+        """Searches each board. A Python evaluator gets the leaves of many boards at once.
 
         Args:
             boards: One board or many, as text, exponents or the `Path` of a file of boards.
             seed: With a board's place in the array, it settles the agent's random draws.
             tree: For a single board, how many of the most visited nodes to return.
+            keep_tree: Takes each place of the array for one game from call to call, so that its
+                search goes on from the last one's tree. Only the first such call reads the `seed`.
         """
         flat, leading = positions(
             boards, self.size, self.four_chance, max_exponent(self.largest_tile)
         )
         if whole_number("tree", tree, 0, 2**32) and len(flat) != 1:
             raise ValueError(f"a tree is given for a single board, not for {len(flat)}")
-        action, values, visits, simulations = self._native.analyze(
-            flat, whole_number("seed", seed, 0)
-        )
+        arrays = self._native.analyze(flat, whole_number("seed", seed, 0), bool(keep_tree))
         root = None
-        if tree and action[0] >= 0 and not (root := self._native.tree(Node, tree)):
+        if tree and arrays["action"][0] >= 0 and not (root := self._native.tree(Node, tree)):
             raise ValueError("this agent grows no tree; `mcts` does")
-        return Analysis(
-            action.reshape(leading)[()],
-            values.reshape(*leading, 4),
-            visits.reshape(*leading, 4),
-            simulations.reshape(leading)[()],
-            root,
-        )
+        shaped = {name: it.reshape(leading + it.shape[1:])[()] for name, it in arrays.items()}
+        return Analysis(**shaped, tree=root)
 
     def _build(self) -> None:
         self._native = _native.Player(*self._arguments, registered(), Listener())

@@ -50,7 +50,7 @@ class Results:
 
     @cached_property
     def decisions(self) -> _tables.Decisions:
-        """Every move as arrays. Values and visits are there if `record = "decisions"` was set."""
+        """Every move as arrays. What the agents thought is there if `record = "decisions"` was set."""
         with tempfile.TemporaryDirectory() as scratch:
             export = Path(scratch, "moves.csv")
             self._native.export(export)

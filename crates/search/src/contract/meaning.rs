@@ -1,6 +1,6 @@
 //! How an evaluator's values are to be read.
 
-use engine::Board;
+use engine::{Board, Move, Size};
 
 /// What values measure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +75,12 @@ impl Meaning {
     #[inline(always)]
     pub fn reward(&self, points: u32) -> f32 {
         self.point_reward * points as f32 + self.move_reward
+    }
+
+    /// The reward of each legal move, in numbered order, as a search of this board counts it.
+    pub fn rewards(&self, board: Board, size: Size) -> [Option<f32>; 4] {
+        let slides = self.view(board).slides(size);
+        Move::ALL.map(|direction| Some(self.reward(slides.get(direction)?.reward)))
     }
 
     /// The board that the evaluator wants to see in place of this one.

@@ -33,6 +33,7 @@ pub struct EvaluatorRecipe {
     source: Source,
     meaning: Build<Meaning>,
     is_random: bool,
+    pub(crate) is_like_ntuple: bool,
 }
 
 /// What an evaluator values.
@@ -63,7 +64,8 @@ impl EvaluatorRecipe {
     }
 
     fn of(source: Source) -> Self {
-        Self { source, meaning: Arc::new(|_| Ok(Meaning::default())), is_random: false }
+        let meaning = Arc::new(|_: &Setup| Ok(Meaning::default()));
+        Self { source, meaning, is_random: false, is_like_ntuple: false }
     }
 
     /// Stands in for one that was refused, while parameters are only being listed.
@@ -75,6 +77,12 @@ impl EvaluatorRecipe {
     #[must_use]
     pub fn random(self) -> Self {
         Self { is_random: true, ..self }
+    }
+
+    /// Marks its values as an n-tuple network's, so that MCTS takes the defaults that suit those.
+    #[must_use]
+    pub fn like_ntuple(self) -> Self {
+        Self { is_like_ntuple: true, ..self }
     }
 
     /// Says how its values are to be read. Any agent that takes the evaluator then reads them so.

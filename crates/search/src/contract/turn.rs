@@ -109,6 +109,11 @@ impl Turn<'_> {
         self.meter.steps += steps;
     }
 
+    /// Adds walks from the root. Unless this is called, each simulation counts as one.
+    pub fn count_descents(&mut self, descents: u64) {
+        *self.meter.descents.get_or_insert(0) += descents;
+    }
+
     /// For an evaluator that is out of time, but has valued the first `count` of its batch.
     pub(crate) fn stop_after(&mut self, count: usize) -> Stopped {
         self.salvaged = Some(count);

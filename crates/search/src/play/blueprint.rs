@@ -40,6 +40,11 @@ impl Blueprint {
         self.demands.budget
     }
 
+    /// The weight that its values give to each later move.
+    pub fn discount(&self) -> f32 {
+        self.demands.discount
+    }
+
     /// What the [`Setup`] must hold.
     pub fn needs(&self) -> &[Need] {
         &self.demands.needs

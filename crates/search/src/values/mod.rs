@@ -16,7 +16,7 @@ use crate::contract::params::Kinds;
 pub(crate) fn register(kinds: &mut Kinds) {
     kinds.add("rollout", "Plays the game on with a fast policy", rollout::configure);
     kinds.add("heuristic", "Scores rows and columns for order", heuristic::configure);
-    kinds.add("ntuple", "A trained n-tuple network", ntuple::configure);
+    kinds.add("ntuple", "A trained n-tuple network", |it| Ok(ntuple::configure(it)?.like_ntuple()));
     kinds.add("exact", "The solved value of a small board, with a chosen error", exact::configure);
     kinds.add("zero", "Nothing, which leaves only the rewards", zero::configure);
 }

@@ -77,19 +77,27 @@ impl Params<'_> {
 
     /// Lets a config say what an evaluator's values mean, where that differs from `stated`.
     pub fn meaning(&mut self, stated: Meaning) -> Result<Meaning, ParamError> {
+        let number = |params: &mut Self, name, usual: f32, least: f64, help| {
+            let read =
+                |it: &mut Self, name: &str| it.number(name, decimal(usual), least..=1e6, help);
+            params.unless_passed_on(name, read).map(|number| number.map(|it| it as f32))
+        };
         let help = "What a lost game is worth. No value may be less";
-        let lost = self.number("lost", decimal(stated.lost), -1e6..=1e6, help)? as f32;
+        let lost = number(self, "lost", stated.lost, -1e6, help)?.unwrap_or(stated.lost);
         let help = "The reward for every move. If given, it takes the place of the move's points";
-        let move_reward =
-            self.number("move_reward", decimal(stated.move_reward), 0.0..=1e6, help)?;
-        let usual = if self.given("move_reward").is_some() { 0.0 } else { stated.point_reward };
+        let move_reward = number(self, "move_reward", stated.move_reward, 0.0, help)?;
+        let is_given = move_reward.is_some() && self.given("move_reward").is_some();
+        let move_reward = move_reward.unwrap_or(stated.move_reward);
+        let usual = if is_given { 0.0 } else { stated.point_reward };
         let help = "The reward for each point that a move scores";
-        let point_reward = self.number("point_reward", decimal(usual), 0.0..=1e6, help)?;
-        let help = "From this tile up, it sees large tiles halved; 0 is never";
-        let tile = self.integer("downgrade", stated.downgrade.unwrap_or(0), 0..=32768, help)?;
-        if tile != 0 && !(tile.is_power_of_two() && tile >= 256) {
-            return Err(self.refuse("downgrade", format!("must be a tile from 256 up, not {tile}")));
-        }
+        let point_reward = number(self, "point_reward", usual, 0.0, help)?.unwrap_or(usual);
+        let tile = self.unless_passed_on("downgrade", |params, name| {
+            let help = "From this tile up, it sees large tiles halved; 0 is never";
+            match params.integer(name, stated.downgrade.unwrap_or(0), 0..=32768, help)? {
+                tile if tile == 0 || tile.is_power_of_two() && tile >= 256 => Ok(tile),
+                tile => Err(params.refuse(name, format!("must be a tile from 256 up, not {tile}"))),
+            }
+        })?;
         let unit = match (lost, point_reward, move_reward) {
             _ if stated.unit == Unit::Merit => Unit::Merit,
             (0.0, 1.0, 0.0) => Unit::Score,
@@ -97,15 +105,17 @@ impl Params<'_> {
             _ => Unit::Merit,
         };
         let units = Unit::ALL.map(|unit| (unit.name(), unit));
-        let unit = self.choice("unit", unit.name(), &units, "What its values measure")?;
+        let read = |it: &mut Self, name: &str| {
+            it.choice(name, unit.name(), &units, "What its values measure")
+        };
+        let unit = self.unless_passed_on("unit", read)?.unwrap_or(unit);
         for (name, before) in
             [("lost", 0), ("move_reward", 0), ("point_reward", 1), ("downgrade", 0)]
         {
             self.when_absent(name, Value::Integer(before));
         }
         self.when_absent("unit", Value::Text(unit.name().into()));
-        let (move_reward, point_reward) = (move_reward as f32, point_reward as f32);
-        let downgrade = Some(tile).filter(|&tile| tile != 0);
+        let downgrade = tile.or(stated.downgrade).filter(|&tile| tile != 0);
         Ok(Meaning { unit, lost, point_reward, move_reward, downgrade, ..stated })
     }
 }

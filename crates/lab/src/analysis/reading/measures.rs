@@ -8,6 +8,7 @@ pub(crate) enum Measure {
     Score,
     MaxTile,
     Moves,
+    Descents,
     Simulations,
     Steps,
     ThinkNs,
@@ -29,10 +30,11 @@ pub(crate) enum Measure {
 
 impl Measure {
     /// In the order above.
-    pub(super) const COLUMNS: [(Self, &str, Range); 15] = [
+    pub(super) const COLUMNS: [(Self, &str, Range); 16] = [
         (Self::Score, "score", Range::Any),
         (Self::MaxTile, "max_tile", Range::Tile),
         (Self::Moves, "moves", Range::Count),
+        (Self::Descents, "descents", Range::Count),
         (Self::Simulations, "simulations", Range::Count),
         (Self::Steps, "steps", Range::Count),
         (Self::ThinkNs, "think_ns", Range::NotNegative),

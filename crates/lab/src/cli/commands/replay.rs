@@ -102,6 +102,9 @@ fn print_json(timeline: &Timeline, asked: Option<Assessment>) -> Result<()> {
     if let Some(decision) = timeline.decision() {
         line["values"] = by_move(decision, |estimate| estimate.value.into());
         line["visits"] = by_move(decision, |estimate| estimate.visits.into());
+        if let Some(policy) = decision.policy {
+            line["policy"] = Move::ALL.into_iter().map(Move::name).zip(policy).collect();
+        }
     }
     if let Some(asked) = asked {
         line["asked"] = asked.json();

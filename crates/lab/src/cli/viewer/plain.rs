@@ -53,7 +53,7 @@ pub(crate) fn play(timeline: &mut Timeline, advisor: &mut Advisor) -> Result<()>
 pub(crate) fn watch(timeline: &mut Timeline, advisor: &mut Advisor) -> Result<()> {
     print_position(timeline.game())?;
     while !timeline.game().is_over() {
-        let decision = advisor.ask(timeline.game(), Question::Move)?;
+        let (decision, _) = advisor.ask(timeline.game(), Question::Move)?;
         timeline.play(decision.direction).map_err(Error::failed)?;
         print_position(timeline.game())?;
     }

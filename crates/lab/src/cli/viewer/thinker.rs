@@ -28,7 +28,9 @@ impl Thinker {
     ) -> Self {
         let ((questions, asked), cancel) = (mpsc::channel(), advisor.setup.cancel.clone());
         scope.spawn(move || {
-            asked.iter().for_each(|(game, question)| deliver(advisor.ask(&game, question)));
+            asked
+                .iter()
+                .for_each(|(game, question)| deliver(advisor.ask(&game, question).map(|it| it.0)));
         });
         Self { questions, cancel, is_busy: false }
     }

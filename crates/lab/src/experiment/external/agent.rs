@@ -25,7 +25,7 @@ pub(super) fn configure(params: &mut Params) -> Result<AgentRecipe, ParamError> 
     params.budget(Budget::UNLIMITED)?;
     let rest = params.rest();
     if let Some((path, _)) = rest.iter().find(|(p, _)| p.split('.').next() == Some("budget")) {
-        let limits = "budget.simulations, budget.steps or budget.time";
+        let limits = "budget.descents, budget.simulations, budget.steps or budget.time";
         return Err(params.refuse(path, format!("is not a limit: use {limits}")));
     }
     program.check(params)?;
@@ -88,7 +88,12 @@ impl External {
             "game": self.game,
             "new_game": self.is_new_game,
             "seed": self.seed,
-            "budget": { "simulations": budget.simulations, "steps": budget.steps, "seconds": seconds },
+            "budget": {
+                "descents": budget.descents,
+                "simulations": budget.simulations,
+                "steps": budget.steps,
+                "seconds": seconds,
+            },
             "params": self.params,
         });
         format!("{request}\n")
@@ -101,6 +106,7 @@ struct Answer {
     direction: String,
     values: Option<HashMap<String, Number>>,
     visits: Option<HashMap<String, Option<Count>>>,
+    descents: Option<Count>,
     simulations: Option<Count>,
     steps: Option<Count>,
 }
@@ -127,6 +133,7 @@ fn read_answer(line: &str, turn: &mut Turn) -> Result<Decision, String> {
         decision.estimates = valued.estimates;
     }
     turn.count(count(answer.simulations), count(answer.steps));
+    answer.descents.inspect(|descents| turn.count_descents(descents.0));
     Ok(decision)
 }
 

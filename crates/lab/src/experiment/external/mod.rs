@@ -17,6 +17,11 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_evaluator(
             "external",
             "Runs your program, and asks it for the values of a batch of afterstates",
-            evaluator::configure,
+            evaluator::of_afterstates,
+        )
+        .with_evaluator(
+            "external_policy_value",
+            "The same for a program that values boards, and has a policy",
+            evaluator::of_boards,
         )
 }

@@ -7,7 +7,7 @@ use search::{Blueprint, Parameter, Registry, Spec, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::Fingerprint;
+use super::{Fingerprint, Valuation};
 use crate::base::error::{Error, Result};
 use crate::base::text::to_json;
 
@@ -26,6 +26,9 @@ pub(crate) struct AgentEntry {
     /// Versions 1 and 2 have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fingerprint: Option<Fingerprint>,
+    /// Nor do they have this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) values: Option<Valuation>,
     /// Its number of games over all shards, where that is not the experiment's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) games: Option<u64>,

@@ -43,6 +43,7 @@ impl Bundle {
         self.games.iter().for_each(|game| game.encode(&mut bytes));
         V2Serializer::new().serialize(&self.latency, &mut bytes).expect("a vector takes any write");
         self.games.iter().for_each(|game| game.encode_supplement(&mut bytes));
+        self.games.iter().for_each(|game| varint::put_run(&mut bytes, &game.encode_groups()));
         bytes
     }
 
@@ -55,6 +56,11 @@ impl Bundle {
         // A bundle of version 1 ends here.
         if !bytes.is_empty() {
             games.iter_mut().try_for_each(|game| game.decode_supplement(&mut bytes))?;
+        }
+        // One of version 2 ends here.
+        if !bytes.is_empty() {
+            let mut games = games.iter_mut();
+            games.try_for_each(|game| game.decode_groups(&mut varint::take_run(&mut bytes)?))?;
         }
         Some(Self { agent, games, latency })
     }

@@ -5,10 +5,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use engine::Move;
+use engine::{Game, Move};
+use search::Decision;
 
 use super::recordings::{RecordedGame, Step};
-use super::{Recordings, rows};
+use super::{Recordings, Valuation, rows};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FileKind, check_replaceable, replace_with};
 use crate::base::watch::Watch;
@@ -33,8 +34,8 @@ pub(crate) fn export_moves(
         watch.warn("the run is unfinished, so only the games that it has saved are exported");
     }
     let has_decisions = manifest.record == Record::Decisions;
-    let names = manifest.agents.iter().map(|agent| &agent.name);
-    let cells = HashMap::<_, _>::from_iter(names.map(|name| (name.clone(), rows::cells([name]))));
+    let agents = manifest.agents.iter().map(|it| (&*it.name, it.values.as_ref()));
+    let valuations = HashMap::<_, _>::from_iter(agents);
     let mut counter = watch.counter(0, recordings.game_count(), "games");
     let mut moves = 0;
     replace_with(out, watch, |file| {
@@ -44,7 +45,7 @@ pub(crate) fn export_moves(
             let key = (game.agent().to_owned(), game.number());
             let score = || game.steps().map(|step| f64::from(step.reward)).sum::<f64>();
             if only.as_ref().is_none_or(|only| only.get(&key).is_some_and(|it| *it == score())) {
-                moves += write_game(file, &cells[game.agent()], &game, has_decisions)?;
+                moves += write_game(file, &game, has_decisions.then(|| valuations[game.agent()]))?;
                 only.as_mut().map(|only| only.remove(&key));
             }
             counter.advance(1);
@@ -65,32 +66,31 @@ pub(crate) fn changed(path: &Path) -> Error {
 }
 
 fn write_header(file: &mut impl Write, has_decisions: bool) -> io::Result<()> {
-    write!(file, "{COLUMNS}")?;
-    for measure in ["value", "visits"].into_iter().filter(|_| has_decisions) {
-        Move::ALL
-            .iter()
-            .try_for_each(|direction| write!(file, ",{measure}_{}", direction.name()))?;
+    if !has_decisions {
+        return writeln!(file, "{COLUMNS}");
     }
-    writeln!(file)
+    let [values, visits, policy, rewards] = ["value", "visits", "policy", "reward"]
+        .map(|measure| Move::ALL.map(|it| format!("{measure}_{}", it.name())).join(","));
+    writeln!(
+        file,
+        "{COLUMNS},{values},{visits},{policy},value,{rewards},searched_board,unit,lost,discount"
+    )
 }
 
+/// `decisions` is there if they are wanted, and holds how they are to be read if that is known.
 fn write_game(
     file: &mut impl Write,
-    agent: &str,
     game: &RecordedGame,
-    has_decisions: bool,
+    decisions: Option<Option<&Valuation>>,
 ) -> io::Result<u64> {
-    let (number, mut moves) = (game.number(), 0);
-    for Step { game, direction, reward, estimates } in game.steps() {
-        write!(
-            file,
-            "{agent},{number},{moves},{},{},{reward}",
-            game.true_board(),
-            direction.name()
-        )?;
-        if has_decisions {
-            write_cells(file, estimates.map(|it| Some(it?.value)))?;
-            write_cells(file, estimates.map(|it| Some(it?.visits)))?;
+    let (agent, number, mut moves) = (rows::cells([game.agent()]), game.number(), 0);
+    let unit = decisions.flatten().map(|it| rows::cells([&it.unit])).unwrap_or_default();
+    for Step { game, reward, decision } in game.steps() {
+        let (board, direction) = (game.true_board(), decision.direction.name());
+        write!(file, "{agent},{number},{moves},{board},{direction},{reward}")?;
+        if let Some(valuation) = decisions {
+            write_decision(file, &decision)?;
+            write_valuation(file, &game, valuation, &unit)?;
         }
         writeln!(file)?;
         moves += 1;
@@ -98,7 +98,31 @@ fn write_game(
     Ok(moves)
 }
 
-fn write_cells(file: &mut impl Write, cells: [Option<impl Display>; 4]) -> io::Result<()> {
+fn write_decision(file: &mut impl Write, decision: &Decision) -> io::Result<()> {
+    write_cells(file, decision.estimates.map(|it| Some(it?.value)))?;
+    write_cells(file, decision.estimates.map(|it| Some(it?.visits)))?;
+    write_cells(file, decision.policy.map_or([None; 4], |policy| policy.map(Some)))?;
+    write_cells(file, [decision.value()])
+}
+
+fn write_valuation(
+    file: &mut impl Write,
+    game: &Game,
+    valuation: Option<&Valuation>,
+    unit: &str,
+) -> io::Result<()> {
+    let Some(valuation @ Valuation { lost, discount, .. }) = valuation else {
+        return write_cells(file, [None::<f32>; 8]);
+    };
+    let meaning = valuation.meaning();
+    write_cells(file, meaning.rewards(game.board(), game.size()))?;
+    write!(file, ",{},{unit},{lost},{discount}", meaning.view(game.board()))
+}
+
+fn write_cells<const N: usize>(
+    file: &mut impl Write,
+    cells: [Option<impl Display>; N],
+) -> io::Result<()> {
     cells.into_iter().try_for_each(|cell| match cell {
         Some(number) => write!(file, ",{number}"),
         None => write!(file, ","),

@@ -1,7 +1,5 @@
 //! A game's moves, and what its agent thought of the others, packed as the journal holds them.
 
-use std::iter;
-
 use engine::Move;
 use search::Decision;
 
@@ -33,46 +31,57 @@ impl Moves {
     }
 }
 
-/// An agent's recorded view of one move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct RecordedValue {
-    pub(crate) value: f64,
-    pub(crate) visits: u64,
-}
-
-/// Its view of the four moves, in numbered order.
-pub(crate) type RecordedValues = [Option<RecordedValue>; 4];
-
-/// The estimates behind each move of a game, or nothing if they were not recorded.
+/// The decision behind each move of a game, or nothing if they were not recorded.
 ///
-/// A move takes a byte with a bit for each direction that was valued, and for each of those the
-/// value in eight little-endian bytes and the visits as a varint.
+/// A move takes a byte with a bit for each direction that was valued, and the two bits below. Then
+/// come each valued direction's value and visits, the board's value, and the policy. The visits are
+/// varints, and the other numbers are little-endian.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Decisions {
     pub(super) packed: Vec<u8>,
 }
 
+const HAS_BOARD_VALUE: u8 = 1 << 4;
+const HAS_POLICY: u8 = 1 << 5;
+
 impl Decisions {
     pub(crate) fn push(&mut self, decision: &Decision) {
-        let valued = (0..4).filter(|&direction| decision.estimates[direction].is_some());
-        self.packed.push(valued.map(|direction| 1 << direction).sum());
-        for estimate in decision.estimates.iter().flatten() {
+        let Decision { estimates, board_value, policy, .. } = *decision;
+        let valued = (0..4).filter(|&direction| estimates[direction].is_some());
+        let valued: u8 = valued.map(|direction| 1 << direction).sum();
+        let more = board_value.map_or(0, |_| HAS_BOARD_VALUE) | policy.map_or(0, |_| HAS_POLICY);
+        self.packed.push(valued | more);
+        for estimate in estimates.iter().flatten() {
             self.packed.extend(estimate.value.to_le_bytes());
             varint::put(&mut self.packed, estimate.visits);
         }
+        self.packed.extend(board_value.into_iter().flat_map(f64::to_le_bytes));
+        self.packed.extend(policy.into_iter().flatten().flat_map(f32::to_le_bytes));
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = RecordedValues> {
+    pub(super) fn iter(&self, moves: &Moves) -> impl Iterator<Item = Decision> {
         let mut bytes = &self.packed[..];
-        iter::from_fn(move || {
-            let valued = *bytes.split_off_first()?;
-            let mut estimates = [None; 4];
-            for direction in (0..4).filter(|direction| valued >> direction & 1 == 1) {
-                let value = f64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?);
-                estimates[direction] =
-                    Some(RecordedValue { value, visits: varint::take(&mut bytes)? });
-            }
-            Some(estimates)
-        })
+        moves.iter().map_while(move |direction| take_decision(&mut bytes, direction))
     }
+}
+
+fn take_decision(bytes: &mut &[u8], direction: Move) -> Option<Decision> {
+    let (parts, mut valued) = (*bytes.split_off_first()?, Vec::new());
+    for of in Move::ALL.into_iter().filter(|&of| parts >> of as u8 & 1 == 1) {
+        valued.push((of, f64::from_le_bytes(take(bytes)?), varint::take(bytes)?));
+    }
+    let mut decision = Decision::new(direction);
+    decision.estimates = Decision::best_of(valued).map_or([None; 4], |best| best.estimates);
+    if parts & HAS_BOARD_VALUE != 0 {
+        decision.board_value = Some(f64::from_le_bytes(take(bytes)?));
+    }
+    if parts & HAS_POLICY != 0 {
+        let shares = [take(bytes)?, take(bytes)?, take(bytes)?, take(bytes)?];
+        decision.policy = Some(shares.map(f32::from_le_bytes));
+    }
+    Some(decision)
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    bytes.split_off(..N)?.try_into().ok()
 }

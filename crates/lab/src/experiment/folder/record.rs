@@ -14,6 +14,8 @@ pub(crate) struct GameRecord {
     pub(crate) final_board: WideBoard,
     /// Whether it reached the goal, if there was one.
     pub(crate) success: Option<bool>,
+    /// `None` for a game from before they were counted.
+    pub(crate) descents: Option<u64>,
     pub(crate) simulations: u64,
     pub(crate) steps: u64,
     pub(crate) think_ns: u64,
@@ -54,7 +56,7 @@ impl GameRecord {
         }
     }
 
-    /// Writes the part that both versions of the journal have.
+    /// Writes the part that every version of the journal has.
     pub(super) fn encode(&self, bytes: &mut Vec<u8>) {
         let Self { game, score, simulations, steps, think_ns, .. } = *self;
         for number in [game, score, halves(self.final_board)[0], simulations, steps, think_ns] {
@@ -83,6 +85,7 @@ impl GameRecord {
             },
             start: None,
             success: None,
+            descents: None,
             decisions: Decisions::default(),
         })
     }
@@ -107,6 +110,18 @@ impl GameRecord {
         self.decisions.packed = varint::take_run(bytes)?.to_vec();
         Some(())
     }
+
+    /// The part that version 3 adds. A new group goes last, and is absent from shorter records.
+    pub(super) fn encode_groups(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        put_group(&mut bytes, self.descents.map(|descents| [descents]));
+        bytes
+    }
+
+    pub(super) fn decode_groups(&mut self, bytes: &mut &[u8]) -> Option<()> {
+        self.descents = take_group(bytes)?.map(|[descents]| descents);
+        Some(())
+    }
 }
 
 /// The high half is zero unless the board holds a 65536.
@@ -125,7 +140,7 @@ fn put_group<const N: usize>(bytes: &mut Vec<u8>, group: Option<[u64; N]>) {
 }
 
 fn take_group<const N: usize>(bytes: &mut &[u8]) -> Option<Option<[u64; N]>> {
-    if varint::take(bytes)? == 0 {
+    if bytes.is_empty() || varint::take(bytes)? == 0 {
         return Some(None);
     }
     let mut group = [0; N];

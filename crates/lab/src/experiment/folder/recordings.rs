@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use engine::{Game, Move};
+use search::Decision;
 
 use super::journal::Journal;
-use super::{AgentEntry, GameRecord, Manifest, RecordedValues};
+use super::{AgentEntry, GameRecord, Manifest};
 use crate::base::error::{Error, Result};
 
 /// The recorded games of a run, finished or not. It holds an index, and none of the games.
@@ -26,10 +27,9 @@ pub(crate) struct RecordedGame {
 pub(crate) struct Step {
     /// The game before the move.
     pub(crate) game: Game,
-    pub(crate) direction: Move,
     pub(crate) reward: u32,
-    /// All `None` unless decisions were recorded.
-    pub(crate) estimates: RecordedValues,
+    /// It has only the move, unless decisions were recorded.
+    pub(crate) decision: Decision,
 }
 
 impl Recordings {
@@ -104,17 +104,16 @@ impl RecordedGame {
     }
 
     /// What the agent thought before each move, or nothing if that was not recorded.
-    pub(crate) fn decisions(&self) -> impl Iterator<Item = RecordedValues> {
-        self.record.decisions.iter()
+    pub(crate) fn decisions(&self) -> impl Iterator<Item = Decision> {
+        self.record.decisions.iter(&self.record.moves)
     }
 
     pub(crate) fn steps(&self) -> impl Iterator<Item = Step> {
         let (mut game, mut decisions) = (self.start(), self.decisions());
         self.moves().map(move |direction| Step {
             game: game.clone(),
-            direction,
             reward: game.play(direction).expect("the game has been replayed"),
-            estimates: decisions.next().unwrap_or_default(),
+            decision: decisions.next().unwrap_or(Decision::new(direction)),
         })
     }
 }

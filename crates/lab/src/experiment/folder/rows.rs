@@ -13,7 +13,7 @@ use crate::base::watch::Watch;
 
 const FIRST_COLUMNS: &str =
     "agent,game,seed,score,max_tile,moves,simulations,steps,think_ns,final_board,table,kind";
-const LAST_COLUMNS: &str = "size,tree_depth,tree_nodes,regret,optimal_share";
+const LAST_COLUMNS: &str = "size,tree_depth,tree_nodes,regret,optimal_share,descents";
 
 /// Formats rows. The cells that hold text are quoted once for each agent, not once for each game.
 pub(super) struct Rows {
@@ -82,6 +82,10 @@ impl Rows {
         }
         match record.regret {
             Some(regret) => write!(out, "{:.6},{:.6}", regret.total, regret.optimal_share)?,
+            None => write!(out, ",")?,
+        }
+        match record.descents {
+            Some(descents) => write!(out, ",{descents}")?,
             None => write!(out, ",")?,
         }
         let optional = [record.start.map(|start| start.number), record.success.map(u64::from)];

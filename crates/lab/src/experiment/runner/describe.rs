@@ -9,7 +9,9 @@ use super::{Machine, stopping};
 use crate::base::text::to_json;
 use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Variant};
-use crate::experiment::folder::{AgentEntry, Environment, FORMAT_VERSION, Fingerprint, Manifest};
+use crate::experiment::folder::{
+    AgentEntry, Environment, FORMAT_VERSION, Fingerprint, Manifest, Valuation,
+};
 
 /// The manifest of the `resumed` plan, but for its shard and what [`add_resources`] adds.
 pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manifest {
@@ -47,7 +49,15 @@ pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manife
 }
 
 /// Adds what is known only once networks are trained, the board is solved and the book is built.
-pub(super) fn add_resources(manifest: &mut Manifest, setup: &Setup, book: Option<&Book>) {
+pub(super) fn add_resources(
+    manifest: &mut Manifest,
+    plan: &Plan,
+    setup: &Setup,
+    book: Option<&Book>,
+) {
+    for (agent, variant) in manifest.agents.iter_mut().zip(&plan.variants) {
+        agent.values = Valuation::of(&variant.blueprint, setup);
+    }
     for (source, network) in setup.networks() {
         if let NetworkSource::File(name) | NetworkSource::Recipe(name) = source {
             let facts = manifest.networks.entry(name.clone()).or_default();

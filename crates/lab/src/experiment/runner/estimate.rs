@@ -21,9 +21,16 @@ const ENOUGH_GAMES: u64 = 1000;
 /// The least and the most seconds that a game is expected to take.
 pub(crate) type Seconds = [f64; 2];
 
-/// Each variant's time for a game, or `None` where only training, solving or starting a program
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub(crate) seconds: Seconds,
+    /// The descents and the simulations of a move, if this very variant has played.
+    pub(crate) effort: Option<[f64; 2]>,
+}
+
+/// What each variant takes, or `None` where only training, solving or starting a program
 /// would tell.
-pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Seconds>> {
+pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Sample>> {
     let stride = plan.variants.len().div_ceil(MOST_SAMPLES);
     let slice = (SAMPLING / plan.variants.len().div_ceil(stride) as u32).min(LONGEST_SAMPLE);
     let most_moves = moves_to_goal(plan);
@@ -40,14 +47,19 @@ pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Seconds>> {
             let timed = variant.blueprint.budget().time;
             let budgeted =
                 timed.map(|time| whole_game(plan.rules.size, most_moves, time.as_secs_f64()));
-            estimates.extend(group.iter().map(|_| measured.or(budgeted)));
+            let seconds = measured.map(|it| it.seconds).or(budgeted);
+            estimates.extend(group.iter().map(|member| {
+                let effort =
+                    measured.filter(|_| member.name == variant.name).and_then(|it| it.effort);
+                Some(Sample { seconds: seconds?, effort })
+            }));
         }
     }
     estimates
 }
 
 /// Plays the plan's games until the `setup` is cancelled.
-fn sample(plan: &Plan, most_moves: u64, variant: &Variant, setup: &Setup) -> Option<Seconds> {
+fn sample(plan: &Plan, most_moves: u64, variant: &Variant, setup: &Setup) -> Option<Sample> {
     let (mut players, estimate) = ([variant.blueprint.player(setup).ok()?], Cell::new(None));
     let (conditions, budget) = (Conditions { plan, book: None, setup }, variant.blueprint.budget());
     let played = play_together(&mut players, |seat| {
@@ -56,12 +68,15 @@ fn sample(plan: &Plan, most_moves: u64, variant: &Variant, setup: &Setup) -> Opt
             && let Ok(Some(_)) = conditions.play(seat, games, &mut tally)
         {
             games += 1;
-            estimate.set(Some([start.elapsed().as_secs_f64() / games as f64; 2]));
+            let seconds = [start.elapsed().as_secs_f64() / games as f64; 2];
+            let effort = tally.effort(tally.move_times_ns.len() as f64);
+            estimate.set(Some(Sample { seconds, effort }));
         }
         let moves = tally.moves_worth(budget);
         if games == 0 && moves > 0.0 {
             let seconds = start.elapsed().as_secs_f64() / moves;
-            estimate.set(Some(whole_game(plan.rules.size, most_moves, seconds)));
+            let seconds = whole_game(plan.rules.size, most_moves, seconds);
+            estimate.set(Some(Sample { seconds, effort: tally.effort(moves) }));
         }
     });
     played.ok().and(estimate.get())

@@ -97,7 +97,7 @@ impl Experiment<'_> {
         let earlier = manifest.book.as_ref().map(|entry| EarlierBook { entry, is_vouched_for });
         let book = book_of(plan, earlier, registry, machine, watch)?;
         let mut setup = machine.prepare(plan, watch)?;
-        describe::add_resources(&mut manifest, &setup, book.as_ref());
+        describe::add_resources(&mut manifest, plan, &setup, book.as_ref());
         folder.check(&manifest)?;
         let examiner = Examiner { plan, registry, setup: &setup, machine, watch };
         resume::add_fingerprints(&mut manifest, &folder, &examiner, vouched)?;

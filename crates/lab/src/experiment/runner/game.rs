@@ -33,6 +33,7 @@ pub(super) struct Tally {
     pub(super) capped: bool,
     moves: Moves,
     decisions: Decisions,
+    descents: u64,
     simulations: u64,
     steps: u64,
     trees: u64,
@@ -91,9 +92,19 @@ pub(super) fn without_panic<T>(
 impl Tally {
     /// The moves that a cancelled game has made, with the one that was cut short as a fraction.
     pub(super) fn moves_worth(&self, budget: Budget) -> f64 {
-        let used = [(self.simulations, budget.simulations), (self.steps, budget.steps)];
+        let used = [
+            (self.descents, budget.descents),
+            (self.simulations, budget.simulations),
+            (self.steps, budget.steps),
+        ];
         let worths = used.iter().filter_map(|&(used, limit)| Some(used as f64 / limit? as f64));
         worths.fold(self.moves.count().saturating_sub(1) as f64, f64::max)
+    }
+
+    /// The descents and the simulations of each of so many moves, if it has made any.
+    pub(super) fn effort(&self, moves: f64) -> Option<[f64; 2]> {
+        (self.simulations > 0)
+            .then(|| [self.descents, self.simulations].map(|it| it as f64 / moves))
     }
 
     fn clear(&mut self) {
@@ -110,6 +121,7 @@ impl Tally {
     ) -> Result<(), AgentError> {
         let (decision, work) = seat.choose(&*game)?;
         self.move_times_ns.push(work.time.as_nanos() as u64);
+        self.descents += work.descents;
         self.simulations += work.simulations;
         self.steps += work.steps;
         self.moves.push(decision.direction);
@@ -140,6 +152,7 @@ impl Tally {
             start: None,
             final_board: game.true_board(),
             success: None,
+            descents: Some(self.descents),
             simulations: self.simulations,
             steps: self.steps,
             think_ns: self.move_times_ns.iter().sum(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::draw::{Axis, Point, Scale};
 use crate::analysis::comparison::{Summary, Unit};
+use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
 use crate::base::stats::{PlusMinus, Proportion};
 use crate::base::text::human;
@@ -19,12 +20,17 @@ pub(super) struct Cost {
     spent: fn(&Summary) -> Option<f64>,
 }
 
-pub(super) static COSTS: [Cost; 3] = [
+pub(super) static COSTS: [Cost; 4] = [
     Cost { name: "time", phrase: "mean time per move", spent: |it| it.ns_per_move },
     Cost {
         name: "simulations",
         phrase: "simulations per move",
         spent: |it| it.simulations_per_move,
+    },
+    Cost {
+        name: "descents",
+        phrase: "descents per move",
+        spent: |it| it.rows.ratio(Measure::Descents, Measure::Moves),
     },
     Cost { name: "steps", phrase: "steps per move", spent: |it| it.steps_per_move },
 ];
@@ -34,6 +40,13 @@ impl Cost {
     pub(super) fn of(&self, summary: &Summary) -> Option<f64> {
         let allowed = || summary.agent.param(&format!("budget.{}", self.name))?.parse().ok();
         (self.spent)(summary).or_else(allowed).filter(|it| (f64::MIN_POSITIVE..1e100).contains(it))
+    }
+
+    /// Whether an agent was given a budget of it.
+    pub(super) fn limits(&self, summary: &Summary) -> bool {
+        let (agent, path) = (&summary.agent, format!("budget.{}", self.name));
+        let is_recorded = agent.conditions.iter().any(|it| it.parameters.contains_key(&path));
+        is_recorded || agent.param(&path).is_some()
     }
 
     /// With some room, so that costs which are nearly equal do not fill it.

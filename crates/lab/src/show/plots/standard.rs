@@ -59,10 +59,13 @@ fn warn(watch: &Watch) -> impl Fn(&Error) {
 fn all(comparison: &Comparison) -> Vec<FigureSpec> {
     let (mut first, mut last, main) = (Vec::new(), Vec::new(), comparison.metric);
     let is_measured = |&metric: &Metric| comparison.agents.iter().all(|agent| agent.has(metric));
+    let [time, simulations, descents, _] = &COSTS;
+    let budget =
+        if comparison.agents.iter().any(|it| descents.limits(it)) { descents } else { simulations };
     for metric in [Metric::Success, Metric::Regret, Metric::Score].into_iter().filter(is_measured) {
         let (name, y) = (metric.name(), Y::Quantity(Quantity::mean(metric)));
         first.push(leaders(comparison, &format!("mean-{name}"), y, metric, [40, 40]));
-        let costs = COSTS.iter().zip(["time", "budget"]);
+        let costs = [(time, "time"), (budget, "budget")].into_iter();
         let costs = costs.filter_map(|(cost, name)| against(comparison, metric, cost, name));
         let tables = grouped(&comparison.agents, |each| each.agent.table.as_str());
         let mut sweeps = Vec::from_iter(tables.iter().flat_map(|it| sweeps(it.0, &it.1, metric)));

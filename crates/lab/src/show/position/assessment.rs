@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
 use engine::{Game, Move, WideBoard};
 use search::endgame::Chances;
 use search::solver::Solution;
-use search::{Decision, Estimate, Unit};
+use search::{Decision, Estimate, Unit, Work};
 use serde_json::{Value as Json, json};
 
 use super::meaning::{meaning_of_values, true_slide};
@@ -19,6 +19,8 @@ pub(crate) struct Assessment {
     position: Game,
     /// `None` without an agent, or when the game is over.
     decision: Option<Decision>,
+    /// What that took, if the agent was asked.
+    work: Option<Work>,
     /// What the agent's values measure, if that is known.
     unit: Option<Unit>,
     exact: Exact,
@@ -53,16 +55,17 @@ impl Exact {
 impl Assessment {
     pub(crate) fn of(position: &Game, decision: Option<Decision>) -> Self {
         let position = position.clone();
-        Self { position, decision, unit: None, exact: Exact::Unsolved, chances: None }
+        Self { position, decision, work: None, unit: None, exact: Exact::Unsolved, chances: None }
     }
 
     /// Asks the agent, if there is one and the game is not over.
     pub(crate) fn ask(position: &Game, advisor: Option<&mut Advisor>) -> Result<Self> {
         let asked = advisor.filter(|_| !position.is_over());
-        let unit = asked.as_ref().map(|advisor| advisor.unit());
+        let unit = asked.as_ref().map(|advisor| advisor.meaning().unit);
         let chances = asked.as_ref().and_then(|advisor| advisor.chances(position));
-        let decision = asked.map(|advisor| advisor.ask(position, Question::Values)).transpose();
-        Ok(Self { unit, chances, ..Self::of(position, decision?) })
+        let answer = asked.map(|advisor| advisor.ask(position, Question::Values)).transpose();
+        let (decision, work) = answer?.unzip();
+        Ok(Self { work, unit, chances, ..Self::of(position, decision) })
     }
 
     pub(crate) fn with_solution(self, solution: Option<&Solution>) -> Self {
@@ -78,6 +81,14 @@ impl Assessment {
             "best": self.decision.map(|decision| decision.direction.name()),
             "moves": Move::ALL.map(|direction| self.move_json(direction)),
         });
+        if let Some((decision, work)) = self.decision.zip(self.work) {
+            json["value"] = json!(decision.value());
+            json["unit"] = json!(self.unit.map(Unit::name));
+            json["descents"] = json!(work.descents);
+            json["simulations"] = json!(work.simulations);
+            json["depth"] = json!(decision.tree.map(|tree| tree.depth));
+            json["nodes"] = json!(decision.tree.map(|tree| tree.nodes));
+        }
         if let Some(chances) = self.chances {
             json["goal"] = json!(chances.tile);
         }
@@ -94,6 +105,9 @@ impl Assessment {
             entry["value"] = json!(self.estimate(direction).map(|estimate| estimate.value));
             entry["visits"] = json!(self.estimate(direction).map(|estimate| estimate.visits));
         }
+        if let Some(policy) = self.decision.and_then(|decision| decision.policy) {
+            entry["policy"] = json!(policy[direction as usize]);
+        }
         if self.exact != Exact::Unsolved {
             entry["exact"] = json!(self.exact.value(direction));
         }
@@ -106,14 +120,10 @@ impl Assessment {
     /// A row for each move, then the agent's choice and the remarks.
     pub(crate) fn table(&self) -> String {
         let choice = self.decision.map(|chosen| format!("The agent plays {}.", chosen.direction));
-        let search = self.decision.and_then(|decision| decision.tree).map(|tree| {
-            let (nodes, depth) = (human::counted(tree.nodes, "node"), tree.depth.into());
-            format!("Its tree has {nodes}, and looks {} ahead.", human::counted(depth, "move"))
-        });
         let goal = self.chances.map(|Chances { tile, .. }| {
             format!("A chance is that of making the next {tile} while the large tiles stay put.")
         });
-        let lines = [self.rows()].into_iter().chain(goal).chain(choice).chain(search);
+        let lines = [self.rows()].into_iter().chain(goal).chain(choice).chain(self.effort());
         lines.chain(self.cautions().map(str::to_owned)).map(|line| line + "\n").collect()
     }
 
@@ -122,7 +132,7 @@ impl Assessment {
         let chosen = self.exact.best().or(self.decision.map(|decision| decision.direction));
         let advice = chosen.map(|direction| format!("\nRecommended move: {direction}"));
         let meaning = self.unit.map(|unit| format!("A value is {}.", meaning_of_values(unit)));
-        let lines = [self.rows()].into_iter().chain(meaning);
+        let lines = [self.rows()].into_iter().chain(meaning).chain(self.effort());
         let lines = lines.chain(self.cautions().map(str::to_owned)).chain(advice);
         lines.map(|line| line + "\n").collect()
     }
@@ -167,6 +177,17 @@ impl Assessment {
             is_unreachable.then_some("This board is unreachable, so it has no exact values."),
         ];
         cautions.into_iter().flatten()
+    }
+
+    fn effort(&self) -> Option<String> {
+        let work = self.work.filter(|work| work.descents + work.simulations > 0)?;
+        let descents = human::counted(work.descents, "descent");
+        let simulations = human::counted(work.simulations, "simulation");
+        let tree = self.decision?.tree.map(|tree| {
+            let (nodes, depth) = (human::counted(tree.nodes, "node"), tree.depth.into());
+            format!("\nIts tree has {nodes}, and looks {} ahead.", human::counted(depth, "move"))
+        });
+        Some(format!("The search made {descents} and {simulations}.{}", tree.unwrap_or_default()))
     }
 
     fn row(&self, direction: Move, after: WideBoard, reward: u32) -> Vec<String> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::support::{Sandbox, assert_contains, fixture};
+use crate::support::{Sandbox, assert_contains, assert_has_all_of, fixture};
 
 pub(crate) const AWKWARD_NAMES: &str =
     "agent,score\n树搜索,1\n<b>&,2\n'=1+1,3\n_%$x$,4\n\"a|b\x1b[31m\",5\n";
@@ -84,17 +84,22 @@ fn a_result_folder_gives_every_figure() {
 
 #[test]
 fn the_stored_summary_formats_are_unchanged() {
-    // The last digits may differ between platforms.
-    let cells = |text: &str| -> Vec<_> {
-        let rounded = |cell: &str| cell.parse().map_or(cell.into(), |x: f64| format!("{x:.6e}"));
-        text.split([',', ' ', '\n']).map(rounded).collect()
+    let from_csv = |text: &str| -> Value {
+        let mut reader = csv::Reader::from_reader(text.as_bytes());
+        let columns = reader.headers().unwrap().clone();
+        let cell = |text: &str| text.parse::<f64>().map_or(text.into(), Value::from);
+        let row =
+            |row: csv::StringRecord| Value::from_iter(columns.iter().zip(row.iter().map(cell)));
+        reader.records().map(|it| row(it.unwrap())).collect()
     };
     for format in ["csv", "json"] {
         let run = fixture("analysis/run");
         let summary =
             Sandbox::new().succeed(&["compare", &run, "--baseline", "random", "--format", format]);
         let stored = std::fs::read_to_string(fixture(&format!("analysis/summary.{format}")));
-        assert_eq!(cells(&summary), cells(&stored.unwrap()));
+        let read =
+            |text: &str| if format == "csv" { from_csv(text) } else { text.parse().unwrap() };
+        assert_has_all_of(&read(&summary), &read(&stored.unwrap()));
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::background::{Background, wait_until};
 use crate::running::runs::{games, totals};
-use crate::support::{Sandbox, assert_contains, fixture};
+use crate::support::{Sandbox, assert_contains, assert_has_all_of, fixture};
 
 pub(super) const PAIR: &str = "--board=0x0000000000000011";
 /// Answers with the first legal move.
@@ -36,7 +36,7 @@ fn a_request_has_the_stored_form_and_an_answer_may_carry_values() {
     let agent = agent(&script, r#",budget.time=2ms,depth=3,net.name=x,mix=[0.5,true]"#);
     let line: Value = sandbox.succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
     let stored = fs::read_to_string(fixture("external/request-1.json")).unwrap();
-    assert_eq!(sandbox.read("request"), stored);
+    assert_has_all_of(&sandbox.read("request").parse().unwrap(), &stored.parse().unwrap());
     let left = &line["moves"][3];
     assert_eq!(
         [&line["best"], &left["value"], &left["visits"]],

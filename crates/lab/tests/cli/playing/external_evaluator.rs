@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::external::{LINGER, PAIR, wait_until_all_are_gone};
 use crate::running::runs::{games, totals};
-use crate::support::{Sandbox, assert_contains, fixture};
+use crate::support::{Sandbox, assert_contains, assert_has_all_of, fixture};
 
 /// Values everything at 0, and notes its process id and the size of each batch.
 const ZERO: &str = "import json, os, sys
@@ -27,7 +27,7 @@ fn a_request_has_the_stored_form_and_its_values_are_added_to_the_rewards() {
     let agent = agent("greedy", script, ",evaluator.net.depth=3");
     let line: Value = sandbox.succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
     let stored = fs::read_to_string(fixture("external/evaluator-request-1.json")).unwrap();
-    assert_eq!(sandbox.read("request"), stored);
+    assert_has_all_of(&sandbox.read("request").parse().unwrap(), &stored.parse().unwrap());
     assert_eq!([1, 2, 3].map(|index| line["moves"][index]["value"].clone()), [5.0, 20.5, 7.0]);
 }
 
@@ -83,4 +83,42 @@ fn the_python_example_plays_better_with_search() {
     sandbox.succeed(&["run", config, "--games=8", "--set=size=3x2", "--out=out"]);
     let regrets = totals(&games(&sandbox, "out"), "regret");
     assert!(regrets["mcts"] < regrets["greedy"], "{regrets:?}");
+}
+
+#[test]
+fn a_config_says_how_the_values_are_to_be_read_and_the_program_hears_it_too() {
+    let sandbox = Sandbox::new();
+    let script = r#"head -n 1 > request; echo '{"values":[-1,-2,-3]}'"#;
+    let refusal = sandbox.messages(&["analyze", PAIR, &agent("greedy", script, "")], 1);
+    assert_contains(&refusal, "`lost`");
+
+    let stated =
+        agent("greedy", script, ",evaluator.lost=-4,evaluator.move_reward=10,evaluator.unit=cm");
+    let line: Value = sandbox.succeed(&["analyze", PAIR, &stated, "--json"]).parse().unwrap();
+    assert_eq!([1, 2, 3].map(|index| line["moves"][index]["value"].clone()), [9.0, 8.0, 7.0]);
+    let request: Value = sandbox.read("request").parse().unwrap();
+    assert_eq!(request["params"], json!({"lost": -4, "move_reward": 10, "unit": "cm"}));
+}
+
+#[test]
+fn a_program_that_values_boards_steers_the_search_by_its_policy() {
+    let sandbox = Sandbox::new();
+    let analyze = |answer: &str| {
+        let command = json!(["sh", "-c", format!("while read -r _; do echo '{answer}'; done")]);
+        let evaluator = format!("evaluator.kind=external_policy_value,evaluator.command={command}");
+        format!(
+            "--agent=mcts:preset=alphazero,budget.descents=9,evaluator.move_reward=0,{evaluator}"
+        )
+    };
+    let agent = analyze(r#"{"values":[0.5],"policy":[[9,1,997,2]]}"#);
+    let line: Value = sandbox.succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
+    assert_eq!([&line["moves"][2]["policy"], &line["value"]], [&json!(1.0), &json!(0.5)]);
+
+    for (answer, cause) in [
+        (r#"{"values":[1]}"#, "missing field `policy`"),
+        (r#"{"values":[1],"policy":[]}"#, "0 policy rows for 1 board"),
+        (r#"{"values":[1],"policy":[[0,-1,2,3]]}"#, "softmax"),
+    ] {
+        assert_contains(&sandbox.messages(&["analyze", PAIR, &analyze(answer)], 1), cause);
+    }
 }

@@ -1,8 +1,17 @@
 //! Result folders that earlier builds wrote. An agent's draws may have changed since, so the games
 //! that they hold must stay, but those that are added need not be the ones that they would have had.
 
+use serde_json::json;
+
 use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains};
+use crate::support::{Sandbox, assert_contains, assert_has_all_of};
+
+/// A folder's games, whichever build played them.
+fn outcomes(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
+    let mut games = games(sandbox, folder);
+    games.iter_mut().for_each(|row| _ = row.remove("descents"));
+    games
+}
 
 /// Runs `line` on a folder, and checks that it keeps its rows and its agents' settings.
 fn carry_on(sandbox: &Sandbox, folder: &str, line: &str, games_each: usize) -> String {
@@ -12,7 +21,8 @@ fn carry_on(sandbox: &Sandbox, folder: &str, line: &str, games_each: usize) -> S
 
     let (all_rows, after) =
         (read_csv(sandbox, &format!("{folder}/games.csv")), manifest(sandbox, folder));
-    assert!(rows.iter().all(|row| all_rows.contains(row)));
+    let is_in = |old: &Row, new: &Row| old.iter().all(|(column, cell)| new[column] == *cell);
+    assert!(rows.iter().all(|old| all_rows.iter().any(|new| is_in(old, new))));
     assert_eq!(
         games(sandbox, folder).len(),
         games_each * after["agents"].as_array().unwrap().len()
@@ -83,7 +93,7 @@ fn folders_of_format_version_1_carry_on() {
     for part in ["after 4 saved games", "cut short", "different builds", "different CPUs"] {
         assert_contains(&message, part);
     }
-    assert_eq!(games(&sandbox, "interrupted"), games(&sandbox, "finished"));
+    assert_eq!(outcomes(&sandbox, "interrupted"), outcomes(&sandbox, "finished"));
     assert_eq!(manifest(&sandbox, "interrupted")["other_environments"][0]["commit"], "fixture");
 
     edit_manifest(&sandbox, "finished", "format_version", 99.into());
@@ -94,11 +104,19 @@ fn folders_of_format_version_1_carry_on() {
 fn a_folder_of_format_version_2_exports_replays_and_extends() {
     let sandbox = with_fixture("run-v2");
     sandbox.succeed(&words("export finished --out again.csv"));
-    assert_eq!(sandbox.read("again.csv"), sandbox.read("moves.csv"));
+    let [stored, again] = ["moves.csv", "again.csv"].map(|file| read_csv(&sandbox, file));
+    assert_eq!(stored.len(), again.len());
+    for (stored, again) in stored.iter().zip(&again) {
+        assert!(stored.iter().all(|(column, cell)| again[column] == *cell));
+        assert_eq!([&again["unit"], &again["reward_left"], &again["policy_left"]], [""; 3]);
+    }
     for row in read_csv(&sandbox, "finished/games.csv") {
         assert_replays_to(&sandbox, "finished", &row);
     }
     carry_on(&sandbox, "finished", "run config.toml --games 3", 3);
+    for row in games(&sandbox, "finished") {
+        assert_eq!(row["descents"].is_empty(), row["game"] != "2");
+    }
 }
 
 #[test]
@@ -116,9 +134,18 @@ fn the_folders_of_the_second_release_open_and_carry_on_under_their_own_rules() {
         assert_eq!(recorded["largest_tile"], 32768);
         assert_eq!(recorded["stop"]["baseline"], "random");
     }
-    assert_eq!(games(&sandbox, "interrupted"), games(&sandbox, "finished"));
+    assert_eq!(outcomes(&sandbox, "interrupted"), outcomes(&sandbox, "finished"));
 
     sandbox.write("agent.sh", sandbox.read("agent.sh") + "# Changed.");
     let extend = "run config.toml --set goal.moves=6 --games 8 --out finished";
     assert_contains(&sandbox.refuse(&words(extend)), "`agent.sh` differs");
+}
+
+#[test]
+fn a_journal_of_version_3_keeps_its_descents_and_its_policies() {
+    let sandbox = with_fixture("run-v3");
+    sandbox.succeed(&words("export finished --out again.csv"));
+    let [stored, again] = ["moves.csv", "again.csv"].map(|file| json!(read_csv(&sandbox, file)));
+    assert_has_all_of(&again, &stored);
+    carry_on(&sandbox, "finished", "run config.toml --games 3", 3);
 }

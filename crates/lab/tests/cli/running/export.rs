@@ -63,3 +63,53 @@ fn recorded_decisions_are_those_of_the_game_and_change_no_move() {
     let said = messages(&sandbox, "run e.toml --out plain --games 3 --set record=decisions");
     assert_contains(&said, "the games saved so far have no decisions");
 }
+
+#[test]
+fn decisions_have_the_reward_of_their_search_and_its_policy() {
+    let sandbox = with_config(
+        "games = 1\nrecord = 'decisions'\ngoal.moves = 30\n[networks.n]\npatterns = '0123'\nmoves = 2000\n\
+         [agents.a]\nkind = 'mcts'\npreset = 'uct'\nbudget.descents = 8\ndiscount = 0.5\n\
+         evaluator = { kind = 'ntuple', network = 'n' }",
+    );
+    sandbox.succeed(&words("run e.toml --out r"));
+    let values = &manifest(&sandbox, "r")["agents"][0]["values"];
+    assert!(values["unit"] == "lifetime" && values["move_reward"] == 32.0, "{values}");
+    sandbox.succeed(&words("export r --out moves.csv"));
+    let mut descents = 0.0;
+    for row in read_csv(&sandbox, "moves.csv") {
+        let of_move = |measure: &str| &row[&format!("{measure}_{}", row["move"])];
+        let reading = [of_move("reward"), &row["unit"], &row["lost"], &row["discount"]];
+        assert_eq!(reading, ["32", "lifetime", "0", "0.5"]);
+        if let Ok(visits) = of_move("visits").parse::<f64>() {
+            assert_eq!(of_move("policy").parse(), Ok(visits / 8.0));
+            descents += 8.0;
+        }
+    }
+    assert!(descents > 0.0 && totals(&games(&sandbox, "r"), "descents")["a"] == descents);
+}
+
+#[test]
+fn descents_stand_beside_simulations() {
+    let sandbox = with_config(
+        "games = 2\ngoal.moves = 2\n[agents.a]\nkind = 'mcts'\nevaluator.kind = 'heuristic'\n\
+         sweep.budget.descents = [7, 70]\n[figures.mine]\nx = 'descents'",
+    );
+    let forecast = sandbox.succeed(&words("run e.toml --dry-run"));
+    assert!(forecast.contains("descents a move") && forecast.contains(" 70 "), "{forecast}");
+    sandbox.succeed(&words("run e.toml --out r"));
+    let summary = read_csv(&sandbox, "r/summary.csv");
+    let effort = |column: &str| summary[0][column].parse::<f64>().unwrap();
+    assert!(effort("descents_per_move") == 7.0 && effort("simulations_per_move") > 70.0);
+    sandbox.succeed(&words("plot r --only mine,success-vs-budget --format svg"));
+    for plot in ["mine", "success-vs-budget"] {
+        assert_contains(&sandbox.read(&format!("r/plots/{plot}.svg")), "Descents per move");
+    }
+
+    let analyze = "analyze --board 0x0000000000000011 --agent mcts:preset=uct,budget.descents=50";
+    assert_contains(&sandbox.succeed(&words(analyze)), "50 descents and 50 simulations");
+    let line: serde_json::Value =
+        sandbox.succeed(&words(&format!("{analyze} --json"))).parse().unwrap();
+    assert!(line["descents"] == 50 && line["depth"].is_u64() && line["nodes"].is_u64(), "{line}");
+    let [policy, visits] = ["policy", "visits"].map(|key| line["moves"][3][key].as_f64().unwrap());
+    assert!((50.0 * policy - visits).abs() < 1e-4, "{line}");
+}

@@ -46,7 +46,7 @@ fn a_built_in_experiment_runs_anywhere_and_writes_every_file() {
 
     let file = |name: &str| sandbox.read(&format!("results/quickstart/{name}"));
     let header = "agent,game,seed,score,max_tile,moves,simulations,steps,think_ns,final_board,\
-                  table,kind,size,tree_depth,tree_nodes,regret,optimal_share";
+                  table,kind,size,tree_depth,tree_nodes,regret,optimal_share,descents";
     assert_eq!(file("games.csv").lines().next(), Some(header));
     assert_eq!(file("summary.csv").lines().count(), 5);
     assert_contains(&file("plots/mean-score.svg"), "<svg");
@@ -174,7 +174,7 @@ fn a_dry_run_lists_and_estimates_but_starts_nothing() {
          [agents.b]\nkind = 'external'\ncommand = ['touch', 'started']\nbudget.time = '1s'\n",
     );
     let text = sandbox.succeed(&words("run e.toml --dry-run --games 9 --threads 1"));
-    assert_contains(&text, "unknown  a\n");
+    assert!(text.lines().any(|line| words(line) == ["unknown", "a"]), "{text}");
     assert_contains(&text, "Estimated time: 2 h 30 min to 20 h 0 min on 1 thread.");
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }
@@ -199,7 +199,7 @@ fn the_list_of_agents_has_every_kind_and_the_defaults_that_depend_on_others() {
     for (kind, help) in registry.agents().chain(registry.evaluators()) {
         assert_contains(&list, &format!("\n{kind}: {help}\n"));
     }
-    let conditions = ["; unused with heuristic, ntuple, zero", "(only with selection = puct or "];
+    let conditions = ["; unused with heuristic, ntuple, ", "(only with selection = puct or "];
     for part in
         ["external: ", "range: uniform, guided", "from 1 to 1e12"].into_iter().chain(conditions)
     {

@@ -8,6 +8,7 @@
 //! - `cut_for_time`: guided rollouts have been given a `depth` for that reason.
 //! - `random`: the evaluator is, as rollouts are.
 //! - `boards`: the evaluator values boards, and has a policy.
+//! - `ntuple`: the evaluator is an n-tuple network, or wraps one.
 //! - `priors`: a rule reads priors.
 //! - `unseen_spawns`: the chance rule leaves some spawns unseen on purpose.
 //! - `horizon`: the tree has one.
@@ -93,10 +94,10 @@ const OWN: Rows = &[
     ("leaves=1",                                   "overlap=false"),
 
     // A network's values fall as the game goes on, but the gaps between moves do not.
-    ("evaluator.kind=ntuple",                 "scaling=none root=halving"),
-    ("evaluator.kind=ntuple scaling=none",    "exploration=3000 tau=150    temperature=750"),
-    ("evaluator.kind=ntuple scaling=root",    "exploration=0.05 tau=0.0025 temperature=0.0125"),
-    ("evaluator.kind=ntuple scaling=min_max", "exploration=0.5  tau=0.025  temperature=0.125"),
+    ("ntuple",                 "scaling=none root=halving"),
+    ("ntuple scaling=none",    "exploration=3000 tau=150    temperature=750"),
+    ("ntuple scaling=root",    "exploration=0.05 tau=0.0025 temperature=0.0125"),
+    ("ntuple scaling=min_max", "exploration=0.5  tau=0.025  temperature=0.125"),
 
     ("final=visits", "root=selection"),
 ];

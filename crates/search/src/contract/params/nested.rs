@@ -72,6 +72,7 @@ impl<'a> Params<'a> {
         let recipe = self.evaluator_in("evaluator", default_kind, "What values a position")?;
         self.defaults.note("random", recipe.is_random());
         self.defaults.note("boards", recipe.values_boards());
+        self.defaults.note("ntuple", recipe.is_like_ntuple);
         Ok(self.demands.evaluator.insert(recipe).clone())
     }
 
@@ -110,6 +111,23 @@ impl<'a> Params<'a> {
         let games = self.integer("games", 256, 1..=1024, help)?;
         self.demands.games_in_flight = self.demands.games_in_flight.max(games as usize);
         Ok(())
+    }
+
+    /// Reads a parameter that may also have been [passed on](Self::rest). A value that `read` refuses
+    /// is then the program's alone, since stored configs may have a setting of the same name.
+    pub(crate) fn unless_passed_on<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut Self, &str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let path = self.path(name);
+        let passed_on = self.declared.iter().find(|it| it.path == path && it.is_passed_on).cloned();
+        read(self, name).map(Some).or_else(|refusal| {
+            let passed_on = passed_on.ok_or(refusal)?;
+            self.declared.retain(|it| it.path != path);
+            self.declared.push(passed_on);
+            Ok(None)
+        })
     }
 
     /// The registered kind that a parameter names, among those of one role.

@@ -21,9 +21,9 @@ use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically_with;
 use crate::base::limits;
 
-const FIRST_LINE: &[u8] = b"2048 lab journal 2\n";
-/// Its frames are also frames of version 2.
-const FIRST_LINE_1: &[u8] = b"2048 lab journal 1\n";
+const FIRST_LINE: &[u8] = b"2048 lab journal 3\n";
+/// Their frames are also frames of the current version.
+const EARLIER_FIRST_LINES: [&[u8]; 2] = [b"2048 lab journal 1\n", b"2048 lab journal 2\n"];
 const ANY_VERSION: &[u8] = b"2048 lab journal ";
 
 pub(super) struct Journal {
@@ -158,7 +158,7 @@ impl Journal {
     fn scan(file: File, path: PathBuf) -> Result<Self> {
         let first_line =
             frame::read_up_to(&file, 0, FIRST_LINE.len()).map_err(Error::reading(&path))?;
-        let is_known = [FIRST_LINE, FIRST_LINE_1].contains(&&first_line[..]);
+        let is_known = first_line == FIRST_LINE || EARLIER_FIRST_LINES.contains(&&first_line[..]);
         if !is_known && matches!(first_line.strip_prefix(ANY_VERSION), Some([b'1'..=b'9', _])) {
             return Err(Error::input("its format is newer than this lab reads")
                 .at(path.display())

@@ -13,7 +13,11 @@ fn bundle(games: &[u64]) -> Bundle {
         let (mut moves, mut decisions) = (Moves::default(), Decisions::default());
         for direction in Move::ALL.into_iter().cycle().take(game as usize) {
             moves.push(direction);
-            decisions.push(&Decision::best_of([(direction, -0.1, game)]).unwrap());
+            let mut decision = Decision::best_of([(direction, -0.1, game)]).unwrap();
+            decision.policy = (direction != Move::Down).then_some([0.1, 0.0, 0.2, 0.7]);
+            decision.board_value = (direction != Move::Right).then_some(-0.3);
+            decisions.push(&decision);
+            assert_eq!(decisions.iter(&moves).last(), Some(decision));
         }
         let is_even = game % 2 == 0;
         let record = GameRecord {
@@ -22,6 +26,7 @@ fn bundle(games: &[u64]) -> Bundle {
             score: 128,
             final_board: if is_even { wide } else { Board::from_bits(u64::MAX).into() },
             success: [None, Some(true), Some(false)][game as usize % 3],
+            descents: is_even.then_some(game),
             simulations: 1 << 40,
             steps: 0,
             think_ns: 77,
@@ -90,7 +95,7 @@ fn a_damaged_journal_is_mended_before_it_grows() {
 #[test]
 fn another_file_or_a_later_version_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    for (text, reason) in [("2048 lab journal 3\n", "newer"), ("Dear diary", "not a journal")] {
+    for (text, reason) in [("2048 lab journal 4\n", "newer"), ("Dear diary", "not a journal")] {
         fs::write(folder.path().join(layout::JOURNAL), text).unwrap();
         assert!(Journal::open(folder.path()).err().unwrap().to_string().contains(reason));
     }

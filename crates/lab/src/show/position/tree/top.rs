@@ -20,7 +20,13 @@ impl Tree {
     pub(crate) fn of(advisor: &Advisor, position: &Game, max_nodes: usize) -> Option<Self> {
         let (root, size) = (advisor.tree(max_nodes)?, position.size());
         let is_downgraded = position.true_board() != root.board.into();
-        Some(Self { root, size, agent: advisor.name.clone(), unit: advisor.unit(), is_downgraded })
+        Some(Self {
+            root,
+            size,
+            agent: advisor.name.clone(),
+            unit: advisor.meaning().unit,
+            is_downgraded,
+        })
     }
 
     /// The sentences under a picture's title.
