@@ -1,16 +1,15 @@
-"""Trains a small network on 3x2 by self-play with Gumbel search, in numpy alone.
+"""Trains a network of boards on 4x4 by self-play with Gumbel search, in numpy alone.
 
-The network maps an afterstate to a value and a logit. The search runs in Rust, and calls the
-network with the leaves of 256 games at once. Since 3x2 is solved, progress is measured exactly: a
-game's regret is the expected score that its moves gave away against perfect play. The solution is
-used for that measure only.
+The network maps a board to a value and a policy, as AlphaZero's does. It is one sparse layer: each
+line and each square of four cells looks up five weights, which add up to the value and four logits.
+The search runs in Rust, and calls the network with the leaves of 256 games at once.
 
     python self_play.py
 """
 
 import argparse
 import time
-from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium
@@ -21,126 +20,125 @@ import lab2048
 
 Array = NDArray[Any]
 
-SIZE, CELLS, EXPONENTS, HIDDEN = "3x2", 6, 8, 128
-POINTS = 100.0  # A value of 1 in the network stands for this score.
-GAMES, MOVES_A_ROUND, UPDATES_A_ROUND, BATCH = 256, 20, 100, 256
-TEST_SEED, TEST_GAMES = 1000, 1000
-SEARCH = "mcts:evaluator.kind=net,root=gumbel,selection=gumbel,expand=board,budget.simulations=32"
+# An outer and an inner line, and a square in a corner, at an edge and in the middle.
+PATTERNS = [(0, 1, 2, 3), (4, 5, 6, 7), (0, 1, 4, 5), (1, 2, 5, 6), (5, 6, 9, 10)]
+TABLE, OUTPUTS = 16**4, 5
+GAMES, STRETCH, LAMBDA, RATE = 256, 8, 0.7, 0.5
+TEST_SEED = 1000
+# Spawns explore enough, so there is no noise. Taking them in turn steadies the means of a search
+# this small, and the larger `value_scale` lets it overrule a policy that is sure of itself.
+SEARCH = "mcts:preset=gumbel,evaluator.kind=net,budget.descents=32,chance=stratified,value_scale=1"
 
 
 class Network:
-    """Two hidden layers over one-hot cells, trained with Adam."""
+    """Each pattern is read in all eight symmetries of the board, which share its table."""
 
     def __init__(self, rng: np.random.Generator) -> None:
-        self.weights: list[Array] = []
-        for rows, columns in [(CELLS * EXPONENTS, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN, 2)]:
-            matrix = rng.standard_normal((rows, columns), np.float32) / np.float32(rows**0.5)
-            self.weights += [matrix, np.zeros(columns, np.float32)]
-        self.means = [np.zeros_like(weight) for weight in self.weights]
-        self.squares = [np.zeros_like(weight) for weight in self.weights]
-        self.updates = 0
+        self.weights = 0.01 * rng.standard_normal((len(PATTERNS) * TABLE, OUTPUTS), np.float32)
+        cells = np.arange(16).reshape(4, 4)
+        views = [np.rot90(grid, turns) for grid in (cells, cells.T) for turns in range(4)]
+        lookups = [(table, view) for table in range(len(PATTERNS)) for view in views]
+        self.starts = np.array([table * TABLE for table, _ in lookups])
+        # One matrix turns cells into places in the tables, and one adds up the weights found there.
+        self.digits = np.zeros((16, len(lookups)), np.float32)
+        sums = np.zeros((len(lookups), OUTPUTS, OUTPUTS), np.float32)
+        steps = [-4, 1, 4, -1]  # From a cell to the next: up, right, down and left.
+        for lookup, (table, view) in enumerate(lookups):
+            self.digits[view.ravel()[list(PATTERNS[table])], lookup] = 16 ** np.arange(4)
+            true_moves = [steps.index(view.flat[5 + step] - view.flat[5]) for step in steps]
+            sums[lookup, range(OUTPUTS), [*true_moves, 4]] = 1
+        self.sums = sums.reshape(-1, OUTPUTS)
 
-    def layers(self, afterstates: Array) -> list[Array]:
-        """Each layer's output. The last has a value and a logit for each afterstate."""
-        cells = np.eye(EXPONENTS, dtype=np.float32)[afterstates]
-        layers = [cells.reshape(-1, CELLS * EXPONENTS)]
-        for matrix, bias in zip(self.weights[::2], self.weights[1::2], strict=True):
-            output = layers[-1] @ matrix + bias
-            layers.append(output if matrix.shape[1] == 2 else np.maximum(output, 0))
-        return layers
+    def places(self, boards: Array) -> Array:
+        places: Array = (boards.reshape(-1, 16) @ self.digits).astype(np.intp) + self.starts
+        return places
 
-    def evaluate(self, afterstates: Array) -> tuple[Array, Array]:
-        values, logits = self.layers(afterstates)[-1].T
-        return POINTS * values, np.exp(logits.clip(-30, 30))
+    def outputs(self, places: Array) -> tuple[Array, Array]:
+        """The values, and the logits."""
+        outputs = self.weights.take(places, axis=0).reshape(len(places), -1) @ self.sums
+        return outputs[:, 4], outputs[:, :4]
 
-    def learn(self, afterstates: Array, legal: Array, values: Array, policy: Array) -> None:
+    def evaluate(self, boards: Array) -> tuple[Array, Array]:
+        values, logits = self.outputs(self.places(boards))
+        return np.maximum(values, 0), np.exp(logits.clip(-30, 30))
+
+    def play(self, boards: Array) -> Array:
+        """The moves of the policy alone."""
+        _, policy = self.evaluate(boards)
+        actions: Array = (policy * lab2048.slides(boards).legal).argmax(axis=1)
+        return actions
+
+    def learn(self, boards: Array, returns: Array, policy: Array, rate: float) -> None:
         """One step on the squared error of the values and the cross-entropy of the policy."""
-        layers = self.layers(afterstates)
-        output = layers.pop().reshape(-1, 4, 2)
-        value_error = np.where(legal, output[..., 0] - values / POINTS, 0)
-        policy_error = softmax(output[..., 1], legal) - policy
-        error = np.stack([value_error, 0.1 * policy_error], axis=-1, dtype=np.float32).reshape(
-            -1, 2
-        )
-        gradients: list[Array] = []
-        for matrix, layer in zip(self.weights[-2::-2], layers[::-1], strict=True):
-            gradients = [layer.T @ error, error.sum(axis=0), *gradients]
-            error = (error @ matrix.T) * (layer > 0)
-
-        self.updates += 1
-        rate = 3e-3 / (1 + self.updates / 2000) * (1 - 0.999**self.updates) ** 0.5
-        state = zip(self.weights, gradients, self.means, self.squares, strict=True)
-        for weight, gradient, mean, square in state:
-            mean += 0.1 * (gradient - mean)
-            square += 0.001 * (gradient**2 - square)
-            weight -= rate * mean / (np.sqrt(square) + 1e-8)
+        places = self.places(boards)
+        values, logits = self.outputs(places)
+        shares = np.exp(logits.clip(-30, 30)) * lab2048.slides(boards).legal
+        shares /= shares.sum(axis=1, keepdims=True)
+        errors = np.column_stack([policy - shares, returns - values])
+        steps = (errors @ self.sums.T).reshape(*places.shape, OUTPUTS)
+        # Weights that many boards share move by their mean error, so common ones cannot overshoot.
+        sharers = np.bincount(places.ravel())[places] * places.shape[1]
+        np.add.at(self.weights, places, (rate * steps / sharers[..., None]).astype(np.float32))
 
 
-def softmax(logits: Array, legal: Array) -> Array:
-    logits = np.where(legal, logits, -np.inf)
-    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    shares: Array = weights / weights.sum(axis=1, keepdims=True)
-    return shares
+class SelfPlay:
+    """Games that never stop: one that is lost starts again."""
+
+    def __init__(self, network: Network, player: lab2048.Player, seed: int) -> None:
+        self.network, self.player, self.moves = network, player, 0
+        self.envs = gymnasium.make_vec("lab2048/Game-v0", GAMES, autoreset_mode="SameStep")
+        self.boards, _ = self.envs.reset(seed=seed)
+
+    def learn_from_a_stretch(self, rate: float) -> None:
+        """Plays a few moves of every game, and learns their λ-returns from the last to the first."""
+        stretch = []
+        for _ in range(STRETCH):
+            boards, found = self.boards, self.player.analyze(self.boards, seed=self.moves)
+            self.boards, _, is_lost, _, _ = self.envs.step(found.action)
+            played = np.arange(GAMES), found.action
+            stretch.append((boards, found, played, is_lost))
+            self.moves += GAMES
+        returns, _ = self.network.evaluate(self.boards)
+        for boards, found, played, is_lost in reversed(stretch):
+            outcomes = found.rewards[played] + np.where(is_lost, 0, returns)
+            returns = (1 - LAMBDA) * found.values[played] + LAMBDA * outcomes
+            self.network.learn(boards, returns, found.policy, rate)
 
 
-def targets(network: Network, boards: Array, search: lab2048.Analysis) -> list[Array]:
-    """What the search found: each afterstate's value, and the improved policy of Gumbel MuZero."""
-    slides = lab2048.slides(boards)
-    logits = network.layers(slides.afterstates)[-1][:, 1].reshape(-1, 4)
-    above_worst = search.values - np.nanmin(search.values, axis=1, keepdims=True)
-    scaled = above_worst / np.nanmax(above_worst, axis=1, keepdims=True).clip(1e-8)
-    sigma = 0.1 * (50 + search.visits.max(axis=1, keepdims=True)) * scaled
-    policy = softmax(logits + sigma, slides.legal)
-    return [slides.afterstates, slides.legal, search.values - slides.rewards, policy]
-
-
-def regret(player: lab2048.Player, perfect: lab2048.Player) -> tuple[float, float]:
-    """The mean regret of the test games, and the half-width of its 95% interval."""
-    envs = gymnasium.make_vec("lab2048/Game-v0", TEST_GAMES, size=SIZE, autoreset_mode="Disabled")
-    boards, _ = envs.reset(seed=TEST_SEED)
-    regrets, is_over = np.zeros(TEST_GAMES), np.zeros(TEST_GAMES, np.bool_)
+def score(play: Callable[[Array], Array], games: int) -> str:
+    """The mean score on a seed that training does not use, with its 95% interval."""
+    envs = gymnasium.make_vec("lab2048/Game-v0", games, autoreset_mode="Disabled")
+    boards, info = envs.reset(seed=TEST_SEED)
+    is_over = np.zeros(games, np.bool_)
     while not is_over.all():
-        actions = player.analyze(boards).action
-        exact = perfect.analyze(boards[~is_over]).values
-        chosen = exact[np.arange(len(exact)), actions[~is_over]]
-        regrets[~is_over] += np.nanmax(exact, axis=1) - chosen
-        boards, _, is_over, _, _ = envs.step(actions)
-    return regrets.mean(), 1.96 * regrets.std(ddof=1) / np.sqrt(TEST_GAMES)
+        actions = np.zeros(games, np.int64)
+        actions[~is_over] = play(boards[~is_over])
+        boards, _, is_over, _, info = envs.step(actions)
+    return f"{info['score'].mean():6,.0f} ± {1.96 * info['score'].std(ddof=1) / games**0.5:5,.0f}"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Learns 3x2 by self-play.")
-    parser.add_argument("--rounds", type=int, default=80)
+    parser = argparse.ArgumentParser(description="Learns 2048 by self-play.")
+    parser.add_argument("--moves", type=int, default=30_000_000, help="of self-play")
+    parser.add_argument("--games", type=int, default=200, help="for each point of the curve")
+    parser.add_argument("--reports", type=int, default=10, help="the points of the curve")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    rng = np.random.default_rng(arguments.seed)
-    network = Network(rng)
-    lab2048.evaluator("net")(network.evaluate)
-    explorer = lab2048.Player(SEARCH, size=SIZE)
-    player = lab2048.Player(f"{SEARCH},gumbel_noise=0", size=SIZE)
-    perfect = lab2048.Player("optimal", size=SIZE)
+    network = Network(np.random.default_rng(arguments.seed))
+    # A value is the number of moves left, which is smoother than the score and ranks moves alike.
+    lab2048.policy_value("net", move_reward=1.0)(network.evaluate)
+    player = lab2048.Player(SEARCH)
+    self_play, seconds = SelfPlay(network, player, arguments.seed), 0.0
 
-    envs = gymnasium.make_vec("lab2048/Game-v0", GAMES, size=SIZE, autoreset_mode="SameStep")
-    boards, _ = envs.reset(seed=arguments.seed)
-    recent: deque[list[Array]] = deque(maxlen=2 * MOVES_A_ROUND)
-    started = time.perf_counter()
-
-    def report(rounds: int) -> None:
-        mean, margin = regret(player, perfect)
-        seconds = time.perf_counter() - started
-        print(f"round {rounds:3}, {seconds:3.0f} s: regret {mean:5.1f} ± {margin:.1f}", flush=True)
-
-    report(0)
-    for rounds in range(1, arguments.rounds + 1):
-        for _ in range(MOVES_A_ROUND):
-            search = explorer.analyze(boards, seed=int(rng.integers(2**63)))
-            recent.append(targets(network, boards, search))
-            boards = envs.step(search.action)[0]
-        examples = [np.concatenate(column) for column in zip(*recent, strict=True)]
-        for picked in rng.integers(len(examples[0]), size=(UPDATES_A_ROUND, BATCH)):
-            network.learn(*(column[picked] for column in examples))
-        if rounds % 20 == 0 or rounds == arguments.rounds:
-            report(rounds)
+    print("     moves  core-minutes     with search    policy alone")
+    for report in range(arguments.reports + 1):
+        started = time.process_time()
+        while self_play.moves < arguments.moves * report / arguments.reports:
+            self_play.learn_from_a_stretch(RATE * (1 - 0.9 * self_play.moves / arguments.moves))
+        seconds += time.process_time() - started
+        searched = score(lambda boards: player.analyze(boards).action, arguments.games)
+        alone = score(network.play, arguments.games)
+        print(f"{self_play.moves:10,}  {seconds / 60:12.1f}  {searched}  {alone}", flush=True)
 
 
 if __name__ == "__main__":

@@ -33,8 +33,9 @@ def test_the_code_of_each_page_runs(name):
     runpy.run_path("manual.py")
 
 
-def test_a_round_of_self_play_lowers_the_regret():
-    command = [sys.executable, PACKAGE / "examples/self_play.py", "--rounds", "1"]
-    report = subprocess.check_output(command, text=True)
-    before, after = map(float, re.findall(r"regret +([\d.]+)", report))
-    assert after < before
+def test_a_little_self_play_raises_the_score():
+    example = PACKAGE / "examples/self_play.py"
+    command = [sys.executable, example, "--moves=60000", "--games=32", "--reports=1"]
+    report = subprocess.check_output(command).decode(errors="replace").replace(",", "")
+    before, after = (float(line.split()[2]) for line in report.splitlines()[1:])
+    assert after > 1.5 * before and len(example.read_bytes().splitlines()) <= 200
