@@ -51,9 +51,9 @@ impl Config {
         self
     }
 
-    /// Each named experiment, with what it says of itself.
-    pub(crate) fn listed() -> Vec<(String, Result<String>)> {
-        let describe = |name: &str| Source::find(name)?.description();
+    /// Each named experiment, with its group and its description.
+    pub(crate) fn listed() -> Vec<(String, Result<[String; 2]>)> {
+        let describe = |name: &str| Source::find(name)?.listing();
         Source::names().into_iter().map(|name| (name.clone(), describe(&name))).collect()
     }
 

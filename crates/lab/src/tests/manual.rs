@@ -47,12 +47,12 @@ fn check_pages(find: impl Fn(&str) -> Vec<String>, check: impl Fn(&Path, &str) -
 #[test]
 fn every_named_experiment_plans() {
     let experiments = files("experiments", "toml");
-    assert!(!experiments.is_empty());
+    assert!((1..=18).contains(&experiments.len()));
     for file in experiments {
-        let is_tuning = file.file_name().unwrap().to_string_lossy().starts_with("tune-");
-        let read = if is_tuning { Plan::for_tuning } else { Plan::new };
-        read(Source::find(file.to_str().unwrap()).unwrap(), &Overrides::default(), &registry())
-            .unwrap();
+        let source = Source::find(file.to_str().unwrap()).unwrap();
+        for read in [Plan::new, Plan::for_tuning] {
+            read(source.clone(), &Overrides::default(), &registry()).unwrap();
+        }
     }
 }
 

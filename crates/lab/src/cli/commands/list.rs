@@ -1,11 +1,21 @@
 //! `lab list`: the named experiments, or the kinds of agent and their parameters.
 
+use std::collections::BTreeMap;
+
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::error::Result;
 use crate::base::text::escape;
 use crate::cli::console::print;
 use crate::library::{Config, Lab};
+
+/// The values of `group` that come first, and their headings. Any other is its own heading.
+const GROUPS: [(&str, &str); 4] = [
+    ("start", "To start with, in about a minute or less"),
+    ("findings", "The findings, in minutes"),
+    ("slow", "The slow ones, which first train a large network"),
+    ("", "Your own"),
+];
 
 /// List the named experiments, or every kind of agent with its parameters
 #[derive(clap::Args)]
@@ -35,11 +45,17 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
 fn experiments() -> String {
     let listed = Config::listed();
     let width = listed.iter().map(|(name, _)| name.width()).max().unwrap_or(0);
-    let line = |(name, description): (String, Result<String>)| {
-        let description = description.unwrap_or_else(|error| format!("error: {error}"));
+    let mut groups = BTreeMap::<_, String>::new();
+    for (name, listing) in listed {
+        let [group, description] = listing.unwrap_or_else(|it| ["".into(), format!("error: {it}")]);
+        let place = GROUPS.iter().position(|known| known.0 == group).unwrap_or(GROUPS.len());
+        let heading = GROUPS.get(place).map_or(group, |known| known.1.to_owned());
         let padding = " ".repeat(width - name.width());
-        let line = format!("{name}{padding}  {}", description.lines().next().unwrap_or(""));
-        escape::terminal(line.trim_end()) + "\n"
+        let line = format!("  {name}{padding}  {}", description.lines().next().unwrap_or(""));
+        *groups.entry((place, heading)).or_default() += &(escape::terminal(line.trim_end()) + "\n");
+    }
+    let text = |((_, heading), lines): ((_, String), _)| {
+        format!("{}\n{lines}", escape::terminal(&heading))
     };
-    listed.into_iter().map(line).collect()
+    Vec::from_iter(groups.into_iter().map(text)).join("\n")
 }

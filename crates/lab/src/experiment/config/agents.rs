@@ -15,17 +15,19 @@ use crate::base::limits;
 use crate::base::text::human;
 
 /// Each agent's table, refused before it is expanded if that would pass a limit.
-pub(super) fn read_tables(document: &Node, games: u64) -> Result<Vec<Sweep>> {
+pub(super) fn read_tables(document: &Node, tuned: Option<&Node>, games: u64) -> Result<Vec<Sweep>> {
     let agents = document.get("agents").unwrap_or(document);
     if document.get("agents").is_none() || agents.table("agents")?.is_empty() {
         let help = "add a table such as [agents.flat], with kind = \"flat\"";
         return Err(document.place.refuse("the experiment has no agents").with_help(help));
     }
+    let names = Vec::from_iter(agents.table("agents")?.iter().map(|(name, _)| name.as_str()));
+    tuned.map(|tuned| tuned.allow_only("tune.agents", &names)).transpose()?;
     let mut sweeps = Vec::new();
     let mut count = 0usize;
     for (name, agent) in agents.table("agents")? {
         check_name(name, agent)?;
-        let sweep = like::resolve(agents, name, agent)?;
+        let sweep = like::resolve(agents, tuned, name, agent)?;
         count = count.saturating_add(sweep.count());
         if count > limits::VARIANTS {
             let limit = human::count(limits::VARIANTS as u64);

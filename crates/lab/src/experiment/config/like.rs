@@ -7,8 +7,14 @@ use super::sweep::{Sweep, is_inside, keys, swept_as_a_whole};
 use crate::base::error::Result;
 use crate::base::limits;
 
-/// The table `name` among the `agents`, with all that it inherits.
-pub(super) fn resolve(agents: &Node, name: &str, agent: &Node) -> Result<Sweep> {
+/// The table `name` among the `agents`, with all that it inherits. The `tuned` tables of it and of
+/// its models are laid over the result.
+pub(super) fn resolve(
+    agents: &Node,
+    tuned: Option<&Node>,
+    name: &str,
+    agent: &Node,
+) -> Result<Sweep> {
     let mut lineage = vec![(name, agent)];
     while let Some(like) = lineage[lineage.len() - 1].1.get("like") {
         let other = like.text("like")?;
@@ -26,7 +32,9 @@ pub(super) fn resolve(agents: &Node, name: &str, agent: &Node) -> Result<Sweep> 
         lineage.push((other, model));
     }
     let mut sweep = Sweep::read(name, &Node::empty_table(&agent.place))?;
-    for (name, table) in lineage.into_iter().rev() {
+    let changes = lineage.iter().rev().filter_map(|&(name, _)| Some((name, tuned?.get(name)?)));
+    sweep.is_for_tuning = tuned.is_none() || changes.clone().next().is_some();
+    for (name, table) in lineage.iter().copied().rev().chain(changes) {
         overlay(&mut sweep, Sweep::read(name, table)?)?;
     }
     Ok(sweep)

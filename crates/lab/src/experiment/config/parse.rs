@@ -20,6 +20,9 @@ impl Depth {
     /// The keys that one written key stands for, and the depth of its value. Inside
     /// `[agents.NAME]`, `"budget.time"` is `budget.time`. Elsewhere a dot may be part of a name.
     pub(super) fn enter(self, key: &str) -> (Vec<&str>, Self) {
+        if (self.keys, key) == (0, "tune") {
+            return (vec![key], self);
+        }
         let is_parameter = self.is_in_agents && self.keys >= 2;
         let path = if is_parameter { key.split('.').collect() } else { vec![key] };
         let is_in_agents = self.is_in_agents || (self.keys, key) == (0, "agents");

@@ -41,7 +41,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(source: Source, overrides: &Overrides, registry: &Registry) -> Result<Self> {
         let document = source.document(overrides)?;
-        let mut plan = Self::read(source, overrides, &document, registry)?;
+        let mut plan = Self::read(source, overrides, &document, None, registry)?;
         let mut axes = plan.tables.iter().flat_map(|table| &table.axes);
         if let Some(axis) = axes.find(|axis| axis.continuous().is_some()) {
             let help = "add `steps = 5` to play five values, or search it with `lab tune`";
@@ -52,21 +52,32 @@ impl Plan {
         Ok(plan)
     }
 
-    /// A plan whose sweeps may hold continuous ranges. Its variants have the middle of each, and it
-    /// has no `stop`.
+    /// The plan as its `[tune]` table changes it. Its sweeps may hold continuous ranges, of which
+    /// its variants have the middle, and it has no `stop`.
     pub(crate) fn for_tuning(
         source: Source,
         overrides: &Overrides,
         registry: &Registry,
     ) -> Result<Self> {
-        let document = source.document(overrides)?;
-        Self::read(source, overrides, &document, registry)
+        let mut document = source.document(overrides)?;
+        let mut agents = None;
+        for (key, value) in
+            document.optional("tune", |it| it.table("tune").cloned())?.unwrap_or_default()
+        {
+            match key.as_str() {
+                "agents" => agents = Some(value),
+                _ => *document.entry(&[&key], &value.place)? = value.clone(),
+            }
+        }
+        // What the command asks for outranks the table.
+        Self::read(source, overrides, &overrides.apply_to(document)?, agents.as_ref(), registry)
     }
 
     fn read(
         source: Source,
         overrides: &Overrides,
         document: &Node,
+        tuned: Option<&Node>,
         registry: &Registry,
     ) -> Result<Self> {
         let games = document.optional("games", |node| node.integer("games", 1..=limits::GAMES))?;
@@ -74,7 +85,7 @@ impl Plan {
         let seed = document.optional("seed", |node| node.integer("seed", 0..=u64::MAX))?;
         let rules = rules::read(document)?;
         let networks = networks::read(document, source.directory())?;
-        let tables = agents::read_tables(document, games)?;
+        let tables = agents::read_tables(document, tuned, games)?;
         let variants = agents::expand(&tables, rules, &networks, registry)?;
         let variants = trainings::expand(&variants, games, &networks, rules, registry)?;
         let book = |node: &Node| BookSource::read(node, &source, rules, &networks, registry);

@@ -14,7 +14,7 @@ impl Source {
     pub(crate) fn given_paths(&self, overrides: &Overrides, table: &str) -> BTreeSet<String> {
         let paths = self.document(overrides).ok().and_then(|document| {
             let agents = document.get("agents")?;
-            Some(like::resolve(agents, table, agents.get(table)?).ok()?.paths().collect())
+            Some(like::resolve(agents, None, table, agents.get(table)?).ok()?.paths().collect())
         });
         paths.unwrap_or_default()
     }

@@ -13,8 +13,9 @@ use crate::base::files::fit_to_share;
 use crate::base::limits;
 use crate::base::text::read_text;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 16] = [
     "description",
+    "group",
     "games",
     "seed",
     "size",
@@ -27,8 +28,11 @@ const KEYS: [&str; 14] = [
     "agents",
     "networks",
     "figures",
+    "tune",
     "format_version",
 ];
+/// What `[tune]` may change for `lab tune`.
+const TUNE_KEYS: [&str; 6] = ["games", "seed", "size", "book", "goal", "agents"];
 const LOCAL_FOLDER: &str = "experiments";
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/experiments.rs"));
 
@@ -98,9 +102,10 @@ impl Source {
         self.file.as_deref().map_or(self.name.clone(), fit_to_share)
     }
 
-    /// What the experiment says of itself. The rest of the config is not checked.
-    pub(crate) fn description(&self) -> Result<String> {
-        text_at(&parse::document(&self.text, &self.origin)?, "description")
+    /// Its `group` and its `description`. The rest of the config is not checked.
+    pub(crate) fn listing(&self) -> Result<[String; 2]> {
+        let document = parse::document(&self.text, &self.origin)?;
+        Ok([text_at(&document, "group")?, text_at(&document, "description")?])
     }
 
     /// The config's network recipes. It need not have any agents.
@@ -128,6 +133,7 @@ impl Source {
             return Err(node.place.refuse(problem).with_help("use a later release of lab"));
         }
         document.allow_only("config", &KEYS)?;
+        document.optional("tune", |tune| tune.allow_only("tune", &TUNE_KEYS))?;
         Ok(document)
     }
 

@@ -11,6 +11,8 @@ pub(crate) struct Sweep {
     /// The agent's table without its sweep.
     pub(super) base: Node,
     pub(super) axes: Vec<Axis>,
+    /// False if `[tune.agents]` passes it over.
+    pub(crate) is_for_tuning: bool,
 }
 
 /// A swept path and its values.
@@ -45,7 +47,7 @@ impl Sweep {
         let mut base = agent.clone();
         base.remove(&["sweep"]);
         base.remove(&["like"]);
-        Ok(Self { name: name.to_owned(), base, axes })
+        Ok(Self { name: name.to_owned(), base, axes, is_for_tuning: true })
     }
 
     /// The number of combinations, which may be far too many to list.

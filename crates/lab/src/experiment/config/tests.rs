@@ -309,3 +309,24 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn the_tune_table_changes_the_config_for_tuning_alone() {
+    let text = format!(
+        "games = 9\n{UCT}sweep.budget.time = ['1ms', '2ms']\n\
+         [agents.b]\nlike = 'uct'\nexploration = 5\n[agents.c]\nkind = 'flat'\n\
+         [tune]\ngames = 50\nseed = 1000\n\
+         [tune.agents.uct]\n'budget.simulations' = 8\nsweep.exploration = [1, 2]"
+    );
+    assert_eq!((names(&text, &[]).len(), plan(&text, &[]).unwrap().games), (5, 9));
+
+    let overrides = Overrides { seed: Some(7), ..Overrides::default() };
+    let tuned =
+        |text| Plan::for_tuning(Source::from_text("e", text), &overrides, &Registry::default());
+    let plan = tuned(&text).unwrap();
+    assert_eq!((plan.games, plan.seed), (50, 7));
+    assert_eq!(plan.variants[3].spec.to_string(), "mcts:exploration=2,budget.simulations=8");
+    assert_eq!(Vec::from_iter(plan.tables.iter().map(|it| it.is_for_tuning)), [true, true, false]);
+    let misspelt = text.replace("tune.agents.uct", "tune.agents.utc");
+    assert!(tuned(&misspelt).err().unwrap().to_string().contains("did you mean `uct`?"));
+}

@@ -102,7 +102,8 @@ impl Tuning<'_> {
     /// The spaces of each table that is to be tuned.
     fn tables(&self) -> Result<Vec<Vec<Space<'_>>>> {
         let spaces = |table| Space::all_of(table, self.plan.rules, self.registry);
-        let mut tables = self.plan.tables.iter().map(spaces).collect::<Result<Vec<_>>>()?;
+        let tables = self.plan.tables.iter().filter(|table| table.is_for_tuning);
+        let mut tables = tables.map(spaces).collect::<Result<Vec<_>>>()?;
         tables.retain(|spaces| spaces.len() > 1 || spaces[0].has_ranges());
         if tables.is_empty() {
             let help = "give an agent a list such as sweep.exploration = [0.5, 1], or a range \

@@ -178,7 +178,16 @@ fn the_python_example_takes_its_parameter_and_repeats_on_any_threads() {
     let sandbox = Sandbox::new();
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/external.toml");
     let [one, two] = ["1", "2"].map(|threads| {
-        sandbox.succeed(&["run", config, "--games=6", "--threads", threads, "--out", threads]);
+        sandbox.succeed(&[
+            "run",
+            config,
+            "--games=6",
+            "--only=corner",
+            "--threads",
+            threads,
+            "--out",
+            threads,
+        ]);
         games(&sandbox, threads)
     });
     assert_eq!(one, two);

@@ -79,8 +79,15 @@ fn one_process_serves_many_games_which_are_those_of_the_same_evaluator_in_rust()
 #[test]
 fn the_python_example_plays_better_with_search() {
     let sandbox = Sandbox::new();
-    let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/external-evaluator.toml");
-    sandbox.succeed(&["run", config, "--games=8", "--set=size=3x2", "--out=out"]);
+    let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/external.toml");
+    sandbox.succeed(&[
+        "run",
+        config,
+        "--games=8",
+        "--set=size=3x2",
+        "--only=greedy,mcts",
+        "--out=out",
+    ]);
     let regrets = totals(&games(&sandbox, "out"), "regret");
     assert!(regrets["mcts"] < regrets["greedy"], "{regrets:?}");
 }

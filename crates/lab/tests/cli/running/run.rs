@@ -187,7 +187,7 @@ fn a_local_experiment_wins_and_a_broken_one_hides_no_other() {
     sandbox.write("experiments/quickstart.toml", format!("description = 'Mine'\n{TWO_AGENTS}"));
     sandbox.write("experiments/broken.toml", "[");
     let list = sandbox.succeed(&["list"]);
-    assert_contains(&list, "  Mine\n");
+    assert!(list.starts_with("To start with") && list.ends_with("  Mine\n"), "{list}");
     assert_contains(&list, "error: experiments/broken.toml:1");
     assert_contains(&sandbox.succeed(&words("run quickstart --dry-run")), "2 agents, 6 games each");
 }
