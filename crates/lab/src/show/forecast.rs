@@ -11,7 +11,7 @@ use crate::experiment::runner::{Machine, estimate};
 
 pub(crate) fn forecast(plan: &Plan, machine: &Machine, shard: Shard) -> String {
     let games = shard.game_count(plan.games);
-    let estimates = estimate(plan, machine.backend());
+    let estimates = estimate(plan, machine.backend);
     let row = |time: &str, [descents, simulations]: [String; 2], agent: &str| {
         format!("{time:>24}  {descents:>15}  {simulations:>11}  {agent}\n")
     };

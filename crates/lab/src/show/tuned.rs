@@ -16,7 +16,7 @@ fn summary(outcome: &Outcome, tuning: &Tuning) -> Vec<String> {
         (tuning.metric.name(), human::counted(tuning.generations, "generation"));
     let games = human::counted(tuning.plan.games, "fresh game");
     let line = |estimate, name: &str| format!("{:>20}  {name}", human::estimate(estimate));
-    let mean = |it: &Standing| line(it.moments().estimate(), &it.variant.name);
+    let mean = |it: &Standing| line(it.observations.moments.estimate(), &it.variant.name);
     let mut lines = vec![
         match (entrants, has_ranges) {
             (_, false) => format!("The best of {entrants} variants by {metric}."),
@@ -32,7 +32,7 @@ fn summary(outcome: &Outcome, tuning: &Tuning) -> Vec<String> {
         lines.push("These are the starting settings.".to_owned());
         return lines;
     };
-    let difference = winner.minus(start);
+    let difference = winner.observations.minus(&start.observations);
     let is_established = difference.p_value.is_some_and(|p| p < ALPHA);
     let is_better = tuning.metric.sign() * difference.estimate.value > 0.0;
     let verdict = match (is_established, is_better, difference.size_to_settle(1)) {

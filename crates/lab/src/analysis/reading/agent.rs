@@ -1,6 +1,6 @@
 //! What the result files say of one agent.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -48,8 +48,8 @@ pub(crate) struct Conditions {
     pub(super) four_chance: f64,
     pub(super) largest_tile: u32,
     pub(crate) parameters: HashMap<String, Value>,
-    /// The paths of the parameters that its config set. The first release did not record them.
-    pub(super) given: Vec<String>,
+    /// The paths of the parameters that its config set.
+    pub(super) given: BTreeSet<String>,
     pub(super) fingerprint: Fingerprint,
 }
 

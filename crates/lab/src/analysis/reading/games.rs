@@ -37,7 +37,7 @@ impl GamesFile {
         let mut numbers = Vec::from_iter(Measure::COLUMNS.map(|(_, name, range)| (name, range)));
         numbers.retain(|column| column.1 != Range::Text);
         let schema = Schema { usual: &["agent"], renamings, ..Schema::new(&["score"], &numbers) };
-        let mut sheet = Sheet::open(path, &schema)?.unfinished(!run.is_complete());
+        let mut sheet = Sheet::open(path, &schema)?.unfinished(!run.manifest.complete);
         let (agents, notes) = read_rows(&mut sheet, run, nameless)?;
         let header = sheet.header().to_vec();
         let mut file = Self { agents: Vec::new(), left_out: 0, header, notes };
@@ -47,7 +47,7 @@ impl GamesFile {
                 // Short games finish first, so those that overtook an unfinished game would pull
                 // the mean down.
                 let numbers = order.iter().map(|&game| games.get(game, Measure::Number));
-                let due = run.game_numbers().map(|number| Some(number as f64));
+                let due = run.manifest.part().games(u64::MAX).map(|number| Some(number as f64));
                 order.truncate(numbers.zip(due).take_while(|(found, due)| found == due).count());
                 file.left_out += games.count() - order.len();
             }
@@ -70,11 +70,11 @@ fn read_rows(
     nameless: &str,
 ) -> Result<(Vec<AgentRows>, Vec<String>)> {
     let mut columns = Columns::find(sheet)?;
-    let numbers = (!run.is_complete()).then(|| sheet.required_column("game")).transpose()?;
+    let numbers = (!run.manifest.complete).then(|| sheet.required_column("game")).transpose()?;
     let scores = Vec::from_iter(columns.scores.iter().map(|&at| (at, sheet.header()[at].clone())));
     let is_sparse = scores.len() > 1 || column_name(&scores[0].1) != "score";
     // The lab's own files need no repairs, and may have any names.
-    let is_foreign = !run.has_manifest();
+    let is_foreign = !run.has_manifest;
     let mut agents: Vec<AgentRows> = Vec::new();
     let mut positions: HashMap<String, usize> = HashMap::new();
     let (mut unscored, mut totals, mut notes) = (0, vec![0.0; scores.len()], Vec::new());
@@ -155,22 +155,23 @@ struct AgentRows {
 impl AgentRows {
     fn start(name: &str, sheet: &Sheet, columns: &Columns, run: &RunState) -> Self {
         let variant_of = name.split_once('[').filter(|parts| !parts.0.is_empty());
-        let mut parameters = run.parameters(name);
-        trainings::spell_out_networks(&mut parameters, &run.networks);
+        let (manifest, entry) = (&run.manifest, run.agent(name));
+        let mut parameters = HashMap::from_iter(entry.parameters.clone());
+        trainings::spell_out_networks(&mut parameters, &manifest.networks);
         let mut agent = Agent {
             name: name.into(),
             table: variant_of.map_or(name, |parts| parts.0).into(),
-            partial: run.is_partial(name),
-            optimal_score: run.optimal_score,
-            stop: run.stop.clone(),
-            conditions: run.has_manifest().then(|| Conditions {
-                book: run.book.as_ref().map(|book| book.hash.clone()),
-                goal: run.goal,
-                four_chance: run.four_chance.unwrap_or(engine::FourChance::STANDARD.get()),
-                largest_tile: run.largest_tile.unwrap_or(32768),
+            partial: !manifest.complete || entry.partial,
+            optimal_score: manifest.optimal_score,
+            stop: manifest.stop.clone(),
+            conditions: run.has_manifest.then(|| Conditions {
+                book: manifest.book.as_ref().map(|book| book.hash.clone()),
+                goal: manifest.goal,
+                four_chance: manifest.four_chance,
+                largest_tile: manifest.largest_tile,
                 parameters,
-                given: run.given(name),
-                fingerprint: run.fingerprint(name),
+                given: entry.given.clone(),
+                fingerprint: entry.fingerprint.clone().unwrap_or_default(),
             }),
             origin: Origin { name: name.into(), ..Origin::default() },
             ..Agent::default()

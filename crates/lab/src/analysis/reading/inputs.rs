@@ -16,7 +16,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::read_steadily;
 use crate::base::grouping::grouped;
 use crate::base::text::{escape, human};
-use crate::experiment::folder::{is_among, layout};
+use crate::experiment::folder::{Manifest, is_among, layout};
 
 /// The rows of data that are left when a spreadsheet cuts a longer file.
 const SPREADSHEET_ROWS: usize = (1 << 20) - 1;
@@ -85,25 +85,25 @@ fn read(
     nameless: &str,
     with_dropped: bool,
 ) -> Result<GamesFile> {
-    let run = input.beside(layout::MANIFEST).map(|path| RunState::read(&path));
-    let run = run.transpose()?.unwrap_or_default();
+    let folder = input.beside(layout::MANIFEST).and(input.folder.as_deref());
+    let run = RunState::new(folder.map(Manifest::read).transpose()?);
     let mut file = GamesFile::read(&input.file, &run, renamings, nameless)?;
     // Such an agent may differ from the others of its table in ways that its name does not show.
-    let dropped = file.agents.extract_if(.., |it| !with_dropped && run.is_dropped(&it.0.name));
+    let dropped = file.agents.extract_if(.., |it| !with_dropped && run.agent(&it.0.name).dropped);
     let names = human::abridged(dropped.map(|(agent, _)| agent.name), 3).join(", ");
     if !names.is_empty() {
         file.notes
             .push(format!("No longer in the config, and shown only with --dropped: {names}."));
     }
     if file.agents.is_empty() {
-        let problem = match run.is_complete() {
+        let problem = match run.manifest.complete {
             true => "the file holds no games",
             false => "the run is partial, and no agent has finished its first game",
         };
         return Err(Error::input(problem).at(input.file.display()));
     }
     file.notes.extend(missing_games(&file, &run));
-    if let Some(path) = input.beside(layout::LATENCY).filter(|_| run.is_complete()) {
+    if let Some(path) = input.beside(layout::LATENCY).filter(|_| run.manifest.complete) {
         file.notes.extend(latency::add(&path, &mut file.agents)?);
     }
     Ok(file)
@@ -114,16 +114,15 @@ fn missing_games(file: &GamesFile, run: &RunState) -> Vec<String> {
     let counts = || file.agents.iter().map(|(_, games)| games.count());
     let mut notes = Vec::new();
     let partial = file.agents.iter().filter(|(agent, _)| agent.partial).count() as u64;
-    if !run.is_complete() {
-        let plan = run.planned_games().map(|games| format!(" of {}", human::count(games)));
+    if !run.manifest.complete {
+        let plan = human::count(run.manifest.part().game_count(run.manifest.games));
         let left_out = format!(
             " Left out: {} that finished ahead of an earlier one, since short games finish first.",
             human::counted(file.left_out as u64, "game")
         );
         notes.push(format!(
-            "This run is partial: each agent has at most {}{} games.{}",
+            "This run is partial: each agent has at most {} of {plan} games.{}",
             human::count(counts().max().unwrap_or(0) as u64),
-            plan.unwrap_or_default(),
             if file.left_out > 0 { &left_out } else { "" },
         ));
     } else if partial > 0 {
@@ -133,12 +132,13 @@ fn missing_games(file: &GamesFile, run: &RunState) -> Vec<String> {
     } else if counts().sum::<usize>() == SPREADSHEET_ROWS {
         notes.push("The file ends at a spreadsheet's last row, so games may be missing.".into());
     } else if let Some(planned) = file.agents.iter().find_map(|(agent, games)| {
-        run.games_due(&agent.name).filter(|&due| due != games.count() as u64)
+        let due = run.manifest.share_of(run.agent(&agent.name));
+        (run.has_manifest && due != games.count() as u64).then_some(due)
     }) {
         let planned = human::counted(planned, "game");
         notes.push(format!("The manifest lists {planned} for each agent, but games.csv differs."));
     }
-    if let Some(shard) = run.shard {
+    if let Some(shard) = run.manifest.shard {
         notes.push(format!("This is only shard {shard}."));
     }
     for (measure, name, _) in Measure::COLUMNS {

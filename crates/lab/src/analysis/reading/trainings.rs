@@ -1,8 +1,8 @@
 //! Which training stands behind each game. The design says so, and never the scores.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::agent::{Agent, Conditions};
 use super::columns::seed_key;
@@ -15,7 +15,7 @@ const OF_ONE_TRAINING: [&str; 3] = ["hash", "seed", "threads"];
 /// anything. `evaluator.network` becomes `evaluator.network.hash`, `evaluator.network.patterns`...
 pub(super) fn spell_out_networks(
     parameters: &mut HashMap<String, Value>,
-    networks: &HashMap<String, HashMap<String, Value>>,
+    networks: &BTreeMap<String, Map<String, Value>>,
 ) {
     let names_one =
         |path: &String, _: &mut Value| path.ends_with(".weights") || path.ends_with(".network");

@@ -5,9 +5,6 @@ use std::fmt;
 use engine::Size;
 use search::{Parameter, Registry, Spec, Value};
 
-const EVALUATOR: &str = "evaluator.";
-const EVALUATOR_KIND: &str = "evaluator.kind";
-
 /// It displays as `lab list agents` prints it.
 pub(crate) struct Catalogue {
     pub(crate) sections: [Section; 2],
@@ -37,31 +34,28 @@ pub(crate) struct Entry {
 impl Catalogue {
     pub(crate) fn new(registry: &Registry) -> Self {
         let evaluators = Vec::from_iter(registry.evaluators().map(|(kind, _)| kind));
+        let probe = |kind| Probe { registry, spec: Spec::new(kind), chooser: "" };
+        // The path that chooses an evaluator is learnt from the agent that has least beside it.
+        let hosts = registry.agents().filter_map(|(kind, _)| {
+            let parameters = probe(kind).parameters();
+            let chooser = parameters.iter().find(|it| it.choices == evaluators)?.path.clone();
+            let others = parameters.iter().filter(|it| inside(&it.path, &chooser).is_none());
+            Some((others.count(), kind, chooser))
+        });
+        let (_, host, chooser) = &hosts.min_by_key(|host| host.0).unwrap_or_default();
         let agent = |(name, help)| {
-            let probe = Probe { registry, spec: Spec::new(name) };
-            let entry = |parameter: Parameter| match parameter.path.strip_prefix(EVALUATOR) {
-                None => Some(probe.entry(&parameter.path, &parameter, &evaluators)),
-                Some("kind") => Some(probe.entry(&parameter.path, &parameter, &[])),
-                Some(_) => None,
-            };
-            Kind {
-                name,
-                help,
-                entries: probe.all_parameters().into_iter().filter_map(entry).collect(),
-            }
+            let probe = Probe { chooser, ..probe(name) };
+            let entries = probe.entries(|path| match inside(path, chooser) {
+                None => Some((path, &evaluators[..])),
+                Some(_) => (path == chooser).then_some((path, &[])),
+            });
+            Kind { name, help, entries }
         };
         let evaluator = |(name, help)| {
-            // `greedy` has no parameters but its evaluator's.
-            let probe = Probe { registry, spec: Spec::new("greedy") }.with(EVALUATOR_KIND, name);
-            let entry = |parameter: Parameter| {
-                let path = parameter.path.strip_prefix(EVALUATOR).filter(|&path| path != "kind")?;
-                Some(probe.entry(path, &parameter, &[]))
-            };
-            Kind {
-                name,
-                help,
-                entries: probe.all_parameters().into_iter().filter_map(entry).collect(),
-            }
+            let probe = Probe { chooser, ..probe(host) }.with(chooser, name);
+            let entries = probe
+                .entries(|path| Some((inside(path, chooser).filter(|_| path != chooser)?, &[])));
+            Kind { name, help, entries }
         };
         let agents = Section {
             heading: "Agents, as `kind` in an `[agents.NAME]` table",
@@ -99,6 +93,8 @@ impl fmt::Display for Catalogue {
 struct Probe<'a> {
     registry: &'a Registry,
     spec: Spec,
+    /// The path of the parameter that chooses its evaluator.
+    chooser: &'a str,
 }
 
 impl Probe<'_> {
@@ -139,12 +135,20 @@ impl Probe<'_> {
         self.parameters().into_iter().find(|parameter| parameter.path == path)?.value
     }
 
-    fn entry(&self, name: &str, parameter: &Parameter, evaluators: &[&str]) -> Entry {
-        let Parameter { path, help, range, .. } = parameter;
-        let default =
-            self.defaults(path, evaluators).or_else(|| self.conditional(path, evaluators));
-        let range = Vec::from_iter(range.split(' ').map(shortened)).join(" ");
-        Entry { path: name.to_owned(), help, range, default: default.unwrap_or("none".to_owned()) }
+    /// `pick` gives each parameter to list its name, and the evaluators that its default may follow.
+    fn entries<'e>(&self, pick: impl Fn(&str) -> Option<(&str, &'e [&'e str])>) -> Vec<Entry> {
+        let entry = |Parameter { path, help, range, .. }: &Parameter| {
+            let (name, kinds) = pick(path)?;
+            let default = self.defaults(path, kinds).or_else(|| self.conditional(path, kinds));
+            let range = Vec::from_iter(range.split(' ').map(shortened)).join(" ");
+            Some(Entry {
+                path: name.into(),
+                help,
+                range,
+                default: default.unwrap_or("none".into()),
+            })
+        };
+        self.all_parameters().iter().filter_map(entry).collect()
     }
 
     /// A parameter's default in words, and the others that it takes with other evaluators.
@@ -152,7 +156,7 @@ impl Probe<'_> {
         let usual = self.value(path);
         let mut others: Vec<(Option<Value>, Vec<&str>)> = Vec::new();
         for kind in evaluators {
-            let value = self.with(EVALUATOR_KIND, kind).value(path);
+            let value = self.with(self.chooser, kind).value(path);
             match others.iter_mut().find(|(known, _)| *known == value) {
                 Some((_, kinds)) => kinds.push(kind),
                 None if value != usual => others.push((value, vec![kind])),
@@ -178,6 +182,11 @@ impl Probe<'_> {
         let words = Vec::from_iter(choices.iter().map(|(other, it)| format!("{other} = {it}")));
         Some(format!("{defaults} (only with {})", words.join(" or ")))
     }
+}
+
+/// The rest of `path`, if it lies in the same table as its `neighbour`.
+fn inside<'p>(path: &'p str, neighbour: &str) -> Option<&'p str> {
+    path.strip_prefix(neighbour.rsplit_once('.')?.0)?.strip_prefix('.')
 }
 
 /// `1e9` for `1000000000`, which configs and command lines read alike.

@@ -17,7 +17,7 @@ use crate::base::limits;
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SEED: u64 = 1;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Plan {
     pub(crate) source: Source,
     pub(crate) overrides: Overrides,
@@ -107,24 +107,9 @@ impl Plan {
         })
     }
 
-    /// The plan of one agent that no config names.
+    /// The plan of one agent that no config names. It has no games of its own.
     pub(crate) fn of_agent(variant: Variant, rules: Rules) -> Self {
-        Self {
-            source: Source::from_text(&variant.name, ""),
-            overrides: Overrides::default(),
-            description: String::new(),
-            games: DEFAULT_GAMES,
-            seed: DEFAULT_SEED,
-            rules,
-            book: None,
-            goal: None,
-            stop: None,
-            record: Record::default(),
-            tables: Vec::new(),
-            variants: vec![variant],
-            networks: Recipes::new(),
-            figures: None,
-        }
+        Self { rules, variants: vec![variant], ..Self::default() }
     }
 
     /// The plan of the variants that are named, by their own name or their table's.

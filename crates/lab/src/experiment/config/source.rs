@@ -37,7 +37,7 @@ const LOCAL_FOLDER: &str = "experiments";
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/experiments.rs"));
 
 /// An experiment's config, not yet parsed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
@@ -74,13 +74,7 @@ impl Source {
     }
 
     pub(crate) fn from_text(name: &str, text: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            text: text.to_owned(),
-            file: None,
-            origin: name.to_owned(),
-            is_generated: false,
-        }
+        Self { name: name.into(), text: text.into(), origin: name.into(), ..Self::default() }
     }
 
     /// The names of the built-in and the local experiments.

@@ -1,8 +1,8 @@
 //! Reading a program's answer: JSON, with numbers as Python's `json` and numpy write them.
 
-use std::fmt;
-
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Visitor};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 
 use crate::base::text::escape::{self, quoted};
 
@@ -44,47 +44,21 @@ fn quote_odd_numbers(line: &str) -> String {
 }
 
 /// A number, perhaps in quotes, as `json.dumps(…, default=str)` writes numpy's. `null` is NaN.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Json")]
 pub(super) struct Number(pub(super) f64);
 
-impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NumberVisitor).map(Self)
-    }
-}
+impl TryFrom<Json> for Number {
+    type Error = &'static str;
 
-struct NumberVisitor;
-
-impl Visitor<'_> for NumberVisitor {
-    type Value = f64;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number")
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<f64, E> {
-        Ok(number)
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<f64, E> {
-        Ok(number as f64)
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<f64, E> {
-        Ok(number as f64)
-    }
-
-    fn visit_unit<E>(self) -> Result<f64, E> {
-        Ok(f64::NAN)
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<f64, E> {
-        text.parse().map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+    fn try_from(value: Json) -> Result<Self, Self::Error> {
+        let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
+        number.or(value.is_null().then_some(f64::NAN)).map(Self).ok_or("expected a number")
     }
 }
 
 /// A whole number, however it is spelled: `3`, `3.0` or `3e0`.
-#[derive(Clone, Copy, serde::Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Number")]
 pub(super) struct Count(pub(super) u64);
 
@@ -104,7 +78,7 @@ impl TryFrom<Number> for Count {
 mod tests {
     use super::*;
 
-    #[derive(serde::Deserialize)]
+    #[derive(Deserialize)]
     struct Sample {
         note: String,
         numbers: Vec<Number>,

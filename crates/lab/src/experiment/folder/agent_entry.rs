@@ -12,6 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::to_json;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct AgentEntry {
     pub(crate) name: String,
     pub(crate) table: String,
@@ -21,25 +22,24 @@ pub(crate) struct AgentEntry {
     /// Every parameter by dotted path, defaults included.
     pub(crate) parameters: Map<String, Json>,
     /// The paths that the config set. The others took their defaults.
-    #[serde(default)]
     pub(crate) given: BTreeSet<String>,
     /// Versions 1 and 2 have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) fingerprint: Option<Fingerprint>,
     /// Nor do they have this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) values: Option<Valuation>,
     /// Its number of games over all shards, where that is not the experiment's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) games: Option<u64>,
     /// Whether its games are from an earlier command, and the last did not ask for it.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) left_out: bool,
     /// Whether the last command's config lacks it, or has another agent of its name.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) dropped: bool,
     /// Whether it was left out before it had all of its games.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "is_false")]
     pub(crate) partial: bool,
 }
 

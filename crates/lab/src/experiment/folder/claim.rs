@@ -69,10 +69,11 @@ impl Folder {
     /// Refuses `new` unless the games that are here can be a part of it.
     pub(crate) fn check(&self, new: &Manifest) -> Result<()> {
         let Some(Earlier { manifest: old, journal }) = &self.earlier else { return Ok(()) };
-        let reached = new.agents.iter().map(|agent| journal.games_of(&agent.name).end()).max();
+        let reached =
+            new.agents.iter().map(|agent| journal.games_of(&agent.name).len() as u64).max();
         // Playing on would write games.csv without them, and it is their last copy.
         let is_lost = |agent: &&AgentEntry| {
-            let is_short = journal.games_of(&agent.name).count() < old.share_of(agent);
+            let is_short = journal.count_of(&agent.name) < old.share_of(agent);
             old.complete
                 && !agent.partial
                 && is_short
@@ -114,7 +115,7 @@ fn check_is_ours(folder: &Path) -> Result<()> {
         return Ok(());
     }
     match owned_files::in_the_way(folder) {
-        Some(name) if Manifest::read(folder).is_err() => {
+        Some(name) if !Manifest::read(folder).is_ok_and(|it| !it.command.is_empty()) => {
             let folder = folder.display();
             Err(Error::input(format!("{folder} holds a `{name}` that no run here wrote"))
                 .with_help("choose another --out"))

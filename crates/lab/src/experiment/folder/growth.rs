@@ -8,7 +8,6 @@ use serde_json::Value;
 use super::journal::Journal;
 use super::{AgentEntry, Manifest, differences, layout};
 use crate::base::error::{Error, Result};
-use crate::experiment::config::Record;
 
 pub(super) const START_AGAIN: &str = "choose another --out, or add --fresh to delete those results";
 
@@ -61,7 +60,7 @@ impl Earlier {
 /// a complete run counts, since it has rows even if the journal has lost its games.
 fn with_games(mut manifest: Manifest, journal: &Journal) -> Manifest {
     let is_complete = manifest.complete;
-    manifest.agents.retain(|agent| is_complete || journal.games_of(&agent.name).count() > 0);
+    manifest.agents.retain(|agent| is_complete || journal.count_of(&agent.name) > 0);
     let values = manifest.agents.iter().flat_map(|agent| agent.parameters.values());
     let named = HashSet::<_>::from_iter(values.filter_map(Value::as_str));
     manifest.networks.retain(|name, _| named.contains(name.as_str()));
@@ -83,22 +82,12 @@ pub(super) fn keep_earlier(new: &mut Manifest, earlier: &Earlier, config: &[Agen
             games: Some(old.games_of(agent)).filter(|&games| games != new.games),
             left_out: true,
             dropped: !places.get(&agent.name).is_some_and(|&place| is_alike(&config[place])),
-            partial: journal.games_of(&agent.name).count() != old.share_of(agent),
+            partial: journal.count_of(&agent.name) != old.share_of(agent),
             ..agent.clone()
         });
         // Its number of games may have been chosen by looking at them.
         new.stop = new.stop.take().or_else(|| old.stop.clone());
     }
     new.agents.sort_by_key(|agent| places.get(&agent.name).copied().unwrap_or(config.len()));
-
-    for (name, network) in &old.networks {
-        let facts = new.networks.entry(name.clone()).or_default();
-        if !facts.contains_key("hash") {
-            facts.clone_from(network);
-        }
-    }
-    new.directory = new.directory.take().or_else(|| old.directory.clone());
-    if old.record == Record::Decisions {
-        new.record = Record::Decisions;
-    }
+    new.add_facts(old);
 }

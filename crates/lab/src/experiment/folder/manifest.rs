@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use engine::{FourChance, LargestTile, Rules, Size};
 use search::suggest;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -19,7 +18,9 @@ use crate::experiment::config::{Goal, Overrides, Record, Source};
 pub(crate) const FORMAT_VERSION: u64 = 3;
 const MAX_BYTES: u64 = 1 << 28;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// An earlier version, or another program, may leave keys out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Manifest {
     pub(crate) format_version: u64,
     pub(crate) complete: bool,
@@ -33,26 +34,24 @@ pub(crate) struct Manifest {
     pub(crate) four_chance: f64,
     #[serde(default = "first_largest_tile")]
     pub(crate) largest_tile: u32,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) book: Option<BookEntry>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) goal: Option<Goal>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) stop: Option<StopEntry>,
     /// The most that any of its games has.
-    #[serde(default)]
     pub(crate) record: Record,
     pub(crate) shard: Option<Shard>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) optimal_score: Option<f64>,
     /// The shell command that plays the whole experiment again.
     pub(crate) command: String,
     /// The changes that it makes to the config.
-    #[serde(default)]
     pub(crate) overrides: Overrides,
     /// The folder that paths among the parameters are relative to. The file gives the way there
     /// from the result folder, so that sharing it gives no more away.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) directory: Option<PathBuf>,
     #[serde(flatten)]
     pub(crate) environment: Environment,
@@ -103,35 +102,30 @@ pub(crate) struct StopEntry {
     pub(crate) comparisons: usize,
 }
 
-/// Reads the keys of a manifest that `T` has. `help` goes with the refusal of a damaged one.
-pub(crate) fn read_manifest_as<T: DeserializeOwned>(path: &Path, help: &str) -> Result<T> {
-    /// Read first and alone, since a later format may have changed everything else.
-    #[derive(Deserialize)]
-    struct Version {
-        format_version: u64,
-    }
-
-    let text = read_text(path, MAX_BYTES)?;
-    let damaged = |cause| Error::input(cause).at(path.display()).with_help(help);
-    let Version { format_version } = serde_json::from_str(&text).map_err(damaged)?;
-    if format_version > FORMAT_VERSION {
-        let problem = format!(
-            "format version {format_version} is newer than this lab reads ({FORMAT_VERSION})"
-        );
-        return Err(Error::input(problem)
-            .at(path.display())
-            .with_help("use a later release of lab"));
-    }
-    serde_json::from_str(&text).map_err(damaged)
-}
-
 impl Manifest {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
+        /// Read first and alone, since a later format may have changed everything else.
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u64,
+        }
+
         let path = folder.join(layout::MANIFEST);
-        let mut manifest: Self = read_manifest_as(&path, "it is damaged, or no run wrote it")?;
+        let text = read_text(&path, MAX_BYTES)?;
+        let refusal = |cause: String, help| Error::input(cause).at(path.display()).with_help(help);
+        let help =
+            "it is damaged, or no run wrote it; without it, games.csv reads as a finished run";
+        let damaged = |cause: serde_json::Error| refusal(cause.to_string(), help);
+        let Version { format_version: version } = serde_json::from_str(&text).map_err(damaged)?;
+        if version > FORMAT_VERSION {
+            let problem = format!("format version {version} is newer than {FORMAT_VERSION}");
+            return Err(refusal(problem, "use a later release of lab"));
+        }
+        let mut manifest: Self = serde_json::from_str(&text).map_err(damaged)?;
         let counts = manifest.agents.iter().filter_map(|agent| agent.games);
-        if counts.chain([manifest.games]).any(|games| games > limits::GAMES) {
-            return Err(Error::input("its `games` is out of range").at(path.display()));
+        let is_in_range = counts.chain([manifest.games]).all(|games| games <= limits::GAMES);
+        if !is_in_range || !manifest.part().is_valid() {
+            return Err(refusal("its `games` or its `shard` is out of range".into(), help));
         }
         manifest.directory = manifest.directory.map(|directory| folder.join(directory));
         manifest.upgrade();
@@ -198,7 +192,7 @@ impl Manifest {
     }
 
     /// How many of those belong in this folder.
-    pub(super) fn share_of(&self, agent: &AgentEntry) -> u64 {
+    pub(crate) fn share_of(&self, agent: &AgentEntry) -> u64 {
         self.part().game_count(self.games_of(agent))
     }
 
@@ -213,6 +207,18 @@ impl Manifest {
                 self.other_environments.push(environment.clone());
             }
         }
+    }
+
+    /// Adds what describes the games that come from `other`.
+    pub(super) fn add_facts(&mut self, other: &Self) {
+        for (name, network) in &other.networks {
+            let facts = self.networks.entry(name.clone()).or_default();
+            if !facts.contains_key("hash") {
+                facts.clone_from(network);
+            }
+        }
+        self.directory = self.directory.take().or_else(|| other.directory.clone());
+        self.record = self.record.max(other.record);
     }
 
     /// If the games come from several builds or processors: those, in words.

@@ -12,7 +12,6 @@ use crate::base::error::{Error, Result};
 use crate::base::files::{FolderLock, is_same_file};
 use crate::base::text::human;
 use crate::base::watch::Watch;
-use crate::experiment::config::Record;
 
 const MOST_GAPS_SHOWN: usize = 20;
 
@@ -53,7 +52,7 @@ impl Shards {
                     .push(format!("shard {shard} is given twice: {} and {here}", other.display()));
             }
             let journal = open_idle(folder)?;
-            let saved = |agent: &AgentEntry| journal.games_of(&agent.name).count();
+            let saved = |agent: &AgentEntry| journal.count_of(&agent.name);
             let asked = || whole.agents.iter().filter(|agent| !agent.left_out);
             let due = |agent| shard.game_count(whole.games_of(agent));
             if let Some(AgentEntry { name, .. }) = asked().find(|it| saved(it) != due(it)) {
@@ -108,6 +107,7 @@ impl Shards {
 /// An agent is due in every shard, unless all that have it have left it out.
 fn add_shard(whole: &mut Manifest, shard: Manifest) {
     whole.add_environments(&shard);
+    whole.add_facts(&shard);
     let places = HashMap::<_, _>::from_iter(whole.agents.iter().map(|it| it.name.clone()).zip(0..));
     for agent in shard.agents {
         match places.get(&agent.name) {
@@ -120,15 +120,6 @@ fn add_shard(whole: &mut Manifest, shard: Manifest) {
             }
             None => whole.agents.push(agent),
         }
-    }
-    for (name, network) in shard.networks {
-        let known = whole.networks.entry(name).or_default();
-        if !known.contains_key("hash") {
-            *known = network;
-        }
-    }
-    if shard.record == Record::Decisions {
-        whole.record = Record::Decisions;
     }
 }
 

@@ -1,9 +1,9 @@
 //! `programs.log`: what outside programs wrote to their standard error.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use search::Log;
 
@@ -14,44 +14,26 @@ use crate::base::watch::Watch;
 /// A program that prints a line for every move must not fill the disk.
 const MOST_BYTES: u64 = 16 << 20;
 
-enum State {
-    Unopened,
-    Open { file: File, bytes: u64 },
-    Closed,
-}
-
 /// A log that makes its file in `folder` when the first text comes, and then points to it.
 pub(super) fn in_folder(folder: &Path, watch: &Watch) -> Log {
-    let path = folder.join(layout::PROGRAM_LOG);
-    let (state, watch) = (Mutex::new(State::Unopened), watch.clone());
+    let (path, watch) = (folder.join(layout::PROGRAM_LOG), watch.clone());
+    let written = AtomicU64::new(0);
     Log::new(move |source, text| {
-        let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
-        let warning = state.write(&path, source, text).unwrap_or_else(|cause| {
-            *state = State::Closed;
-            Some(format!("no more is written to {}: {cause}", path.display()))
-        });
-        drop(state);
-        warning.inspect(|warning| watch.warn(warning));
+        let lines = String::from_iter(text.lines().map(|line| format!("{source}: {line}\n")));
+        let before = written.fetch_add(lines.len() as u64, Ordering::Relaxed);
+        if lines.is_empty() || before > MOST_BYTES {
+            return;
+        }
+        let file = File::options().create(true).append(true).open(&path);
+        let outcome = file.and_then(|mut file| file.write_all(lines.as_bytes()));
+        let path = path.display();
+        if let Err(cause) = outcome {
+            written.fetch_add(MOST_BYTES, Ordering::Relaxed);
+            watch.warn(format!("no more is written to {path}: {cause}"));
+        } else if before + lines.len() as u64 > MOST_BYTES {
+            watch.warn(format!("no more is written to {path} than {}", human::bytes(MOST_BYTES)));
+        } else if before == 0 {
+            watch.warn(format!("`{source}` wrote to standard error; see {path}"));
+        }
     })
-}
-
-impl State {
-    /// Returns what the user should be told.
-    fn write(&mut self, path: &Path, source: &str, text: &str) -> io::Result<Option<String>> {
-        let mut warning = None;
-        if let Self::Unopened = self {
-            let file = File::options().create(true).append(true).open(path)?;
-            *self = Self::Open { file, bytes: 0 };
-            warning = Some(format!("`{source}` wrote to standard error; see {}", path.display()));
-        }
-        if let Self::Open { file, bytes } = self {
-            let lines = String::from_iter(text.lines().map(|line| format!("{source}: {line}\n")));
-            *bytes += lines.len() as u64;
-            if *bytes > MOST_BYTES {
-                return Err(io::Error::other(format!("a run keeps {}", human::bytes(MOST_BYTES))));
-            }
-            file.write_all(lines.as_bytes())?;
-        }
-        Ok(warning)
-    }
 }

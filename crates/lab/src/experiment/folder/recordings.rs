@@ -44,7 +44,7 @@ impl Recordings {
 
     /// How many games are here, of all agents.
     pub(crate) fn game_count(&self) -> u64 {
-        self.manifest.agents.iter().map(|agent| self.journal.games_of(&agent.name).count()).sum()
+        self.manifest.agents.iter().map(|agent| self.journal.count_of(&agent.name)).sum()
     }
 
     /// Every game, in the order of `games.csv`, with few of them in memory at a time.
@@ -115,26 +115,5 @@ impl RecordedGame {
             reward: game.play(direction).expect("the game has been replayed"),
             decision: decisions.next().unwrap_or(Decision::new(direction)),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_game_of_format_version_1_replays_to_its_row() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-v1/finished");
-        let recordings = Recordings::open(&folder).unwrap();
-        let rows = csv::Reader::from_path(folder.join("games.csv")).unwrap().into_records();
-        let rows = Vec::from_iter(rows.map(Result::unwrap));
-        assert_eq!(rows.len(), 6);
-        for row in rows {
-            let recorded = recordings.game(&row[0], row[1].parse().unwrap()).unwrap();
-            let mut game = recorded.start();
-            let score: u32 = recorded.moves().map(|next| game.play(next).unwrap()).sum();
-            assert_eq!([score.to_string(), game.board().to_string()], [&row[3], &row[9]]);
-        }
-        assert!(recordings.game("random", 3).err().unwrap().to_string().contains("games 0 to 2"));
     }
 }

@@ -9,16 +9,9 @@ use crate::base::limits;
 
 /// Plays, for every agent, the games whose number leaves `index` when divided by `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
 pub(crate) struct Shard {
     pub(crate) index: u64,
     pub(crate) count: u64,
-}
-
-#[derive(Deserialize)]
-struct Unchecked {
-    index: u64,
-    count: u64,
 }
 
 impl Shard {
@@ -47,18 +40,8 @@ impl Shard {
         format!("shard-{index}")
     }
 
-    fn is_valid(self) -> bool {
+    pub(super) fn is_valid(self) -> bool {
         self.index < self.count && self.count <= limits::SHARDS
-    }
-}
-
-impl TryFrom<Unchecked> for Shard {
-    type Error = &'static str;
-
-    fn try_from(Unchecked { index, count }: Unchecked) -> Result<Self, Self::Error> {
-        Some(Self { index, count })
-            .filter(|shard| shard.is_valid())
-            .ok_or("`shard` is out of range")
     }
 }
 

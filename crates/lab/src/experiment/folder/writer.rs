@@ -6,6 +6,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use fixedbitset::FixedBitSet;
 use search::Log;
 
 use super::claim::Folder;
@@ -13,9 +14,7 @@ use super::finished::{Finished, moved};
 use super::journal::Journal;
 use super::owned_files::{self, DERIVED, EXPORTS};
 use super::rows::Rows;
-use super::{
-    AgentEntry, Bundle, GameRecord, GameSet, Manifest, growth, latency, layout, program_log,
-};
+use super::{AgentEntry, Bundle, GameRecord, Manifest, growth, latency, layout, program_log};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FolderLock, Growing, check_replaceable, remove_if_present};
 use crate::base::text::human;
@@ -60,8 +59,8 @@ impl Writer {
         Ok(Self { path, lock, manifest, found, journal, saving: None, watch })
     }
 
-    pub(crate) fn games_of(&self, agent: &str) -> &GameSet {
-        self.journal.as_ref().map_or(GameSet::EMPTY, |journal| journal.games_of(agent))
+    pub(crate) fn games_of(&self, agent: &str) -> FixedBitSet {
+        self.journal.as_ref().map(|journal| journal.games_of(agent).clone()).unwrap_or_default()
     }
 
     /// An agent's saved games in game order.
@@ -173,7 +172,7 @@ impl Writer {
         };
         let (path, manifest) = (&self.path, &mut self.manifest);
         for agent in manifest.agents.iter().filter(|agent| !agent.partial) {
-            let (saved, due) = (journal.games_of(&agent.name).count(), manifest.share_of(agent));
+            let (saved, due) = (journal.count_of(&agent.name), manifest.share_of(agent));
             if saved != due {
                 let message = format!("`{}` has {saved} games where {due} are due", agent.name);
                 return Err(Error::failed(message).at(path.display()));

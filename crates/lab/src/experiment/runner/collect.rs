@@ -16,7 +16,7 @@ use crate::base::text::{escape, human};
 use crate::base::watch::Watch;
 use crate::experiment::boards::{FOUR_CHANCE, HEADING, read_boards};
 use crate::experiment::book::Book;
-use crate::experiment::config::{BookRecipe, BookSource, Goal, Moment, Plan};
+use crate::experiment::config::{BookRecipe, BookSource, Goal, Moment, Plan, Record};
 use crate::experiment::folder::{BookEntry, Fingerprint, GameRecord};
 use crate::experiment::resources::cache::{self, Found};
 
@@ -78,9 +78,10 @@ impl<'a> Collector<'a> {
     ) -> Result<Self> {
         let plan = Plan {
             seed: recipe.seed,
-            source: context.source.clone(),
-            networks: context.networks.clone(),
-            ..Plan::of_agent(recipe.agent.clone(), context.rules)
+            variants: vec![recipe.agent.clone()],
+            goal: None,
+            record: Record::Moves,
+            ..context.clone()
         };
         machine.check_memory(&plan)?;
         let setup = machine.provide(&plan, recipe.agent.blueprint.needs(), watch)?;

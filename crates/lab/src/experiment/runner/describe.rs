@@ -1,7 +1,5 @@
 //! The manifest of a run that is about to start.
 
-use std::collections::BTreeMap;
-
 use search::{Need, NetworkSource, Setup};
 
 use super::identity::Code;
@@ -22,7 +20,6 @@ pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manife
     };
     Manifest {
         format_version: FORMAT_VERSION,
-        complete: false,
         name: plan.source.name.clone(),
         description: plan.description.clone(),
         games: plan.games,
@@ -30,21 +27,17 @@ pub(super) fn manifest(plan: &Plan, resumed: &Plan, machine: &Machine) -> Manife
         size: resumed.rules.size.to_string(),
         four_chance: resumed.rules.four_chance.get(),
         largest_tile: resumed.rules.largest_tile.tile(),
-        book: None,
         goal: plan.goal,
         stop: stopping::Rule::of(plan).map(|rule| rule.entry),
         record: plan.record,
-        shard: None,
-        optimal_score: None,
         command: format!("lab run {}", plan.overrides.quoted(&plan.source.argument())),
         overrides: plan.overrides.clone(),
         directory: plan.variants.iter().any(reads_files).then(|| plan.source.directory().into()),
-        environment: Environment::current(machine.backend(), machine.threads()),
-        other_environments: Vec::new(),
+        environment: Environment::current(machine.backend, machine.threads()),
         agents: plan.variants.iter().zip(&resumed.variants).map(agent_entry).collect(),
-        networks: BTreeMap::from_iter(recipes),
+        networks: recipes.collect(),
         config: plan.source.text.clone(),
-        files: None,
+        ..Manifest::default()
     }
 }
 
@@ -86,19 +79,14 @@ pub(super) fn with_code(
 }
 
 fn agent_entry((asked, variant): (&Variant, &Variant)) -> AgentEntry {
+    let swept = variant.swept.iter().map(|(path, text)| (path.clone(), text.as_str().into()));
+    let parameters = variant.parameters().map(|(path, value)| (path.into(), to_json(value)));
     AgentEntry {
         name: variant.name.clone(),
         table: variant.table.clone(),
         kind: variant.spec.kind().to_owned(),
-        swept: variant
-            .swept
-            .iter()
-            .map(|(path, text)| (path.clone(), text.as_str().into()))
-            .collect(),
-        parameters: variant
-            .parameters()
-            .map(|(path, value)| (path.into(), to_json(value)))
-            .collect(),
+        swept: swept.collect(),
+        parameters: parameters.collect(),
         given: asked.spec.values().map(|(path, _)| path.to_owned()).collect(),
         ..AgentEntry::default()
     }

@@ -23,10 +23,6 @@ impl Machine {
         self.threads.unwrap_or_else(threads::available)
     }
 
-    pub(crate) fn backend(&self) -> Backend {
-        self.backend
-    }
-
     /// Refuses a number of threads that no command line would have let through.
     pub(crate) fn check_threads(&self) -> Result<()> {
         match self.threads() {
@@ -57,7 +53,7 @@ impl Machine {
             directory: plan.source.directory(),
             recipes: &plan.networks,
             threads: self.threads(),
-            backend: self.backend(),
+            backend: self.backend,
             watch,
         };
         resources.setup(needs)

@@ -28,13 +28,13 @@ impl<'a> Session<'a> {
     /// Plays until each variant has this folder's share of the games below its number in `ends`.
     pub(super) fn play_up_to(&mut self, ends: &[u64]) -> Result<()> {
         let variants = self.variants();
-        let saved =
-            Vec::from_iter(variants.iter().map(|it| self.writer.games_of(&it.name).clone()));
+        let saved = Vec::from_iter(variants.iter().map(|it| self.writer.games_of(&it.name)));
         let saved = &saved;
         // Game by game across the agents, so that a run cut short has about as many of each.
         let games = self.part().games(ends.iter().copied().max().unwrap_or(0));
         let jobs = games.flat_map(|game| {
-            let is_due = move |&index: &usize| game < ends[index] && !saved[index].contains(game);
+            let is_due =
+                move |&index: &usize| game < ends[index] && !saved[index].contains(game as usize);
             (0..variants.len()).filter(is_due).map(move |index| (&variants[index], game))
         });
         let mut jobs = jobs.peekable();
@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
         let at_most = if plan.stop.is_some() { "at most " } else { "" };
         let games = human::counted(total, "game");
         let threads = human::counted(machine.threads() as u64, "thread");
-        let (name, backend) = (&plan.source.name, machine.backend().name());
+        let (name, backend) = (&plan.source.name, machine.backend.name());
         watch.note(format!(
             "Running {name}{shard}: {agents}, {at_most}{games} in all, on {threads} ({backend})"
         ));
@@ -79,7 +79,11 @@ impl<'a> Session<'a> {
 
     /// The games that are saved, and the most that are due.
     fn progress(&self) -> [u64; 2] {
-        let saved = self.variants().iter().map(|it| self.writer.games_of(&it.name).count()).sum();
+        let saved = self
+            .variants()
+            .iter()
+            .map(|it| self.writer.games_of(&it.name).count_ones(..) as u64)
+            .sum();
         [saved, self.part().game_count(self.pool.plan.games) * self.variants().len() as u64]
     }
 

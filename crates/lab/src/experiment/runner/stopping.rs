@@ -116,7 +116,7 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
 
     // Games that an earlier command played beyond that are kept, and their gaps are filled.
     for (end, variant) in ends.iter_mut().zip(variants) {
-        *end = session.writer.games_of(&variant.name).end().max(*end);
+        *end = (session.writer.games_of(&variant.name).len() as u64).max(*end);
     }
     session.play_up_to(&ends)?;
     Ok(ends)

@@ -148,7 +148,8 @@ impl Tuning<'_> {
                 trials.play(&variants.collect::<Result<Vec<_>>>()?, first..first + games)?;
             evolution.tell(standings.iter().map(|standing| trials.merit(standing)).collect())?;
 
-            let means = Moments::of(standings.iter().map(|standing| standing.moments().mean));
+            let means =
+                Moments::of(standings.iter().map(|standing| standing.observations.moments.mean));
             self.watch.note(format!(
                 "Generation {generation} of {}: mean {} {} over {} points of {games} games; best so far: {}",
                 self.generations,

@@ -21,7 +21,7 @@ pub(super) fn winner(trials: &mut Trials, mut field: Vec<Variant>, games: u64) -
             (trials.metric.name(), field.len(), human::counted(games, "game"));
         trials.watch.note(format!("Round {round}: mean {metric} of {count} variants over {games}"));
         for standing in standings.iter().take(MOST_SHOWN) {
-            let mean = human::estimate(standing.moments().estimate());
+            let mean = human::estimate(standing.observations.moments.estimate());
             trials.watch.note(format!("{mean:>20}  {}", standing.variant.name));
         }
         field = standings.into_iter().take(count.div_ceil(2)).map(|it| it.variant).collect();

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::saved::{SavedGames, hash};
 use crate::base::error::Result;
 use crate::base::metric::Metric;
-use crate::base::stats::{Difference, Moments, Observations};
+use crate::base::stats::Observations;
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
 use crate::experiment::config::Variant;
@@ -30,18 +30,7 @@ pub(super) struct Trials<'a> {
 /// A variant and what it has shown on a stretch of games.
 pub(crate) struct Standing {
     pub(crate) variant: Variant,
-    observations: Observations,
-}
-
-impl Standing {
-    pub(crate) fn moments(&self) -> Moments {
-        self.observations.moments
-    }
-
-    /// How far its mean lies above that of a rival which played the same games.
-    pub(crate) fn minus(&self, rival: &Self) -> Difference {
-        self.observations.minus(&rival.observations)
-    }
+    pub(crate) observations: Observations,
 }
 
 impl Trials<'_> {
@@ -100,6 +89,6 @@ impl Trials<'_> {
 
     /// Higher is better, whatever the metric.
     pub(super) fn merit(&self, standing: &Standing) -> f64 {
-        self.metric.sign() * standing.moments().mean
+        self.metric.sign() * standing.observations.moments.mean
     }
 }

@@ -24,7 +24,7 @@ impl<'a> Provenance<'a> {
     pub(super) fn new(input: &'a Input) -> Self {
         // A damaged manifest was refused with its games. One that another program wrote gets here.
         let manifest = input.folder.as_deref().and_then(|folder| Manifest::read(folder).ok());
-        Self { input, manifest }
+        Self { input, manifest: manifest.filter(|it| !it.command.is_empty()) }
     }
 }
 

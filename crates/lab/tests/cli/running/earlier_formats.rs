@@ -87,6 +87,10 @@ fn a_setting_taken_out_of_a_released_config_is_a_change_and_no_new_default() {
 #[test]
 fn folders_of_format_version_1_carry_on() {
     let sandbox = with_fixture("run-v1");
+    for row in read_csv(&sandbox, "finished/games.csv") {
+        assert_replays_to(&sandbox, "finished", &row);
+    }
+    assert_contains(&sandbox.refuse(&words("replay finished --agent random --game 3")), "0 to 2");
     assert_contains(&carry_on(&sandbox, "finished", "run config.toml", 3), "already complete");
 
     let message = messages(&sandbox, "run config.toml --out interrupted");

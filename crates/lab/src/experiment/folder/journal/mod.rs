@@ -13,10 +13,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fixedbitset::FixedBitSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::frame::Frame;
-use super::{Bundle, GameRecord, GameSet, layout};
+use super::{Bundle, GameRecord, layout};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically_with;
 use crate::base::limits;
@@ -39,7 +40,7 @@ pub(super) struct Journal {
 
 #[derive(Default)]
 struct Saved {
-    games: GameSet,
+    games: FixedBitSet,
     places: Vec<Place>,
 }
 
@@ -129,8 +130,14 @@ impl Journal {
         self.agents.get(agent).map_or(&[], |saved| &saved.places)
     }
 
-    pub(super) fn games_of(&self, agent: &str) -> &GameSet {
-        self.agents.get(agent).map_or(GameSet::EMPTY, |saved| &saved.games)
+    /// The numbers of an agent's games. Its length is one more than the highest.
+    pub(super) fn games_of(&self, agent: &str) -> &FixedBitSet {
+        static NONE: FixedBitSet = FixedBitSet::new();
+        self.agents.get(agent).map_or(&NONE, |saved| &saved.games)
+    }
+
+    pub(super) fn count_of(&self, agent: &str) -> u64 {
+        self.games_of(agent).count_ones(..) as u64
     }
 
     pub(super) fn read(&self, place: &Place) -> Result<Bundle> {
@@ -180,7 +187,8 @@ impl Journal {
             start = offset + frame.bytes.len() as u64;
             // Two runs in one folder, where there are no locks, may have saved a game twice.
             let saved = journal.games_of(&frame.bundle.agent);
-            let is_new = |it: &GameRecord| it.game < limits::GAMES && !saved.contains(it.game);
+            let is_new =
+                |it: &GameRecord| it.game < limits::GAMES && !saved.contains(it.game as usize);
             if frame.bundle.games.iter().all(is_new) {
                 journal.index(offset, &frame.bundle, &frame.bytes);
             }
@@ -202,7 +210,7 @@ impl Journal {
         let span = games().min().unwrap_or(0)..=games().max().unwrap_or(0);
         let saved = self.agents.entry(bundle.agent.clone()).or_default();
         saved.places.push(Place { offset, hash: xxh3_64(bytes), span });
-        games().for_each(|game| saved.games.insert(game));
+        games().for_each(|game| saved.games.grow_and_insert(game as usize));
         self.frame_bytes += bytes.len() as u64;
     }
 
