@@ -24,6 +24,8 @@ use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Space, Variant, trainings};
 use crate::experiment::runner::{Examiner, Machine, Pool, book_of};
 
+/// The winner has had luck on the games that chose it, so a run of the same config must play others.
+const OWN_SEEDS: u64 = 1 << 63;
 /// A point of CMA-ES plays this part of `games`. The search averages the noise over many points.
 const POINTS_A_MATCH: u64 = 4;
 
@@ -73,7 +75,7 @@ impl Tuning<'_> {
         let variants =
             trainings::expand(&variants, 1, &self.plan.networks, self.plan.rules, registry)?;
         self.plan.only(self.vouch)?;
-        let plan = &Plan { variants, ..self.plan.clone() };
+        let plan = &Plan { variants, seed: self.plan.seed ^ OWN_SEEDS, ..self.plan.clone() };
         check_metric(plan, metric)?;
         machine.check_memory(plan)?;
         let book = book_of(plan, None, registry, machine, watch)?;

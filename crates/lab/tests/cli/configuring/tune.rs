@@ -22,7 +22,7 @@ fn the_winner_is_confirmed_on_fresh_games_and_printed_as_a_config() {
     assert_eq!(sandbox.succeed(&words("tune e.toml --objective regret --threads 1")), block);
 
     sandbox.write("pasted.toml", format!("size = '3x2'\ngames = 120\n{block}"));
-    sandbox.succeed(&words("run pasted.toml --out r"));
+    sandbox.succeed(&words(&format!("run pasted.toml --out r --seed {}", 1 ^ 1u64 << 63)));
     let fresh_mean = totals(&games(&sandbox, "r")[60..], "regret")["树 1"] / 60.0;
     let line = block.lines().find(|line| line.ends_with("[evaluator.depth=30]")).unwrap();
     let printed = words(line)[1];
