@@ -32,7 +32,7 @@ const KEYS: [&str; 16] = [
     "format_version",
 ];
 /// What `[tune]` may change for `lab tune`.
-const TUNE_KEYS: [&str; 6] = ["games", "seed", "size", "book", "goal", "agents"];
+const TUNE_KEYS: [&str; 7] = ["games", "seed", "size", "four_chance", "book", "goal", "agents"];
 const LOCAL_FOLDER: &str = "experiments";
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/experiments.rs"));
 

@@ -72,7 +72,8 @@ fn one_process_serves_many_games_which_are_those_of_the_same_evaluator_in_rust()
     assert_eq!(inside, outside);
     let batches = sandbox.read("batches");
     let batches: Vec<_> = batches.lines().map(|line| line.split_once(' ').unwrap()).collect();
-    assert!(batches.iter().all(|(process, _)| *process == batches[0].0));
+    let processes = Vec::from_iter(batches.chunk_by(|a, b| a.0 == b.0));
+    let [_fingerprint, batches] = processes[..] else { panic!("{} processes", processes.len()) };
     assert!(batches[0].1.parse::<u32>().unwrap() >= 16, "the first holds leaves of every game");
 }
 
