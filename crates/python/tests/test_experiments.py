@@ -113,7 +113,7 @@ def test_plots_are_files_that_show_in_a_notebook(recorded):
         (lambda: lab2048.run("quickstart", threads=0), ValueError, "`threads`"),
         (lambda: lab2048.load("no\x1bwhere"), ValueError, r"no\\u\{1b\}where"),
         (lambda: lab2048.compare(pd.DataFrame({"score": [1]})), TypeError, "not DataFrame"),
-        (lambda: lab2048.compare(), ValueError, "no result folder"),
+        (lambda: lab2048.compare(), ValueError, "at least one"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(call, error, words):

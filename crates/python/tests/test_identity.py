@@ -51,7 +51,8 @@ def test_trainings_are_pooled_only_on_request(weights):
         lab2048.run(CONFIG, str(seed), seed=seed)
     with pytest.raises(ValueError, match="`mine` has other code"):
         lab2048.compare("1", "2", pool=True)
-    assert "2 trainings" in str(lab2048.compare("1", "2", pool=True, vouch="mine"))
+    summary = lab2048.compare("1", "2", pool=True, vouch="mine").summary.set_index("agent")
+    assert (summary.games["mine"], summary.units["mine"]) == (12, 2)
 
 
 def test_unrelated_dicts_share_no_table():

@@ -49,6 +49,7 @@ def test_an_agent_and_its_results_show_the_true_tiles():
     Path("book.txt").write_text(STUCK)
     config = {"games": 1, "largest_tile": 65536, "book": Path("book.txt").absolute()}
     results = lab2048.run({**config, "agents": {"a": {"kind": "leftist"}}})
+    del turns[: -results.games.moves[0]]  # Before the game, the lab probes the agent.
     boards = np.array([turn.board for turn in turns])
     slides = lab2048.slides(boards)
     assert boards[:2, 0, 0].tolist() == [15, 16] and turns[0].rewards[3] == 65536

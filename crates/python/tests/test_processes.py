@@ -58,12 +58,14 @@ def test_ctrl_c_ends_a_callback_and_the_run_resumes():
 started, patience = [], 3
 @lab2048.agent("sleepy")
 class Sleepy:
-    def __init__(self):
-        started.append(self)
+    moves = 0
+    def choose(self, turn):
+        self.moves += 1
+        if self.moves == 2:  # Only in a game: the lab's probes ask for one move.
+            started.append(self)
         if len(started) > patience:
             print("ready")
             time.sleep(3600)
-    def choose(self, turn):
         return turn.legal.argmax()
 config = {"size": "2x2", "games": 5, "agents": {"a": {"kind": "sleepy"}}}
 try:

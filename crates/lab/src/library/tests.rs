@@ -104,7 +104,7 @@ fn bad_input_is_an_error_of_its_own_kind() {
         lab.players_of(&plan(&lab), "nobody").err(),
         lab.clone().with_threads(0).players("random", Size::STANDARD).err(),
     ];
-    let causes = ["games", "quickstart", "no result folder", "mcts", "nobody", "threads"];
+    let causes = ["games", "quickstart", "at least one", "mcts", "nobody", "threads"];
     for (error, cause) in errors.map(Option::unwrap).iter().zip(causes) {
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(cause), "{error}");
     }

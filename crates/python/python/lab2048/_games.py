@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from lab2048 import _native
@@ -60,7 +60,7 @@ class Games:
         )
         self.has_started = False
 
-    def space(self) -> Box:
+    def space(self) -> Space[Any]:
         return Box(0, self.highest, self.shape, np.uint8)
 
     def started(self) -> _native.Games:

@@ -92,7 +92,7 @@ class GameVectorEnv(VectorEnv[Boards, Any, Any]):
         slots = np.flatnonzero(chosen).tolist()
         boards, game = self._games.options(options, self.num_envs)
         seeds = self._seeds_of(slots, seed)
-        if np.ndim(seed) or seed is None or mask is not None:
+        if mask is not None or not isinstance(seed, int | np.integer):
             self._follow_np_random()
             self._games.native.seed([(slot, own, 0) for slot, own in seeds.items()], 1)
         else:
