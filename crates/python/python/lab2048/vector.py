@@ -121,9 +121,9 @@ class GameVectorEnv(VectorEnv[Boards, Any, Any]):
         boards, info = self._observe(view, illegal, self._every_board.copy())
         if last_view is not None:
             ended = terminated | truncated
-            info["illegal"], info["final_obs"] = illegal & ~ended, np.empty(self.num_envs, object)
-            for slot in np.flatnonzero(ended).tolist():
-                info["final_obs"][slot] = last_view[0][slot].copy()
+            slots, finals = ended.nonzero()[0], np.empty(self.num_envs, object)
+            finals[slots] = np.fromiter(last_view[0][slots], object, len(slots))
+            info["illegal"], info["final_obs"] = illegal & ~ended, finals
             info["final_info"] = _info(last_view, illegal & ended, ended)
             info["_final_obs"] = info["_final_info"] = ended
         return boards, rewards, terminated, truncated, info
