@@ -65,6 +65,11 @@ fn rollouts_one_at_a_time(bencher: Bencher, stage: Stage) {
     rollouts(bencher, stage, Rollouts::new(Size::STANDARD), 1);
 }
 
+#[divan::bench(args = ["4x3", "3x3"])]
+fn rollouts_small(bencher: Bencher, size: &str) {
+    rollouts(bencher, Stage::Early, Rollouts::new(size.parse::<Size>().unwrap()), 4096);
+}
+
 #[divan::bench(args = STAGES)]
 fn rollouts_array(bencher: Bencher, stage: Stage) {
     let start = as_array(stage);

@@ -271,7 +271,7 @@ fn the_rules_of_games_are_read_and_their_faults_named() {
         ("goal = 2048", "must be a table"),
         ("goal = { tile = 2048, moves = 9 }", "takes one of"),
         ("goal.tile = 2000", "a power of two"),
-        ("goal.tile = 65536", "from 8 to 32768"),
+        ("goal.tile = 65536\nlargest_tile = 32768", "from 8 to 32768"),
         ("goal.tilesum = 99", "did you mean `tile_sum`?"),
         ("stop.margin = 2", "0.02 for 2%"),
         ("stop = {}", "needs `margin`"),

@@ -110,7 +110,7 @@ fn a_folder_keeps_its_largest_tile_which_sets_it_apart_only_where_that_shows() {
             "`largest_tile`",
         );
         assert!(games(&sandbox, "old").iter().all(|row| row["max_tile"] != "65536"));
-        let tables = sandbox.succeed(&words("compare old new --json"));
+        let tables = sandbox.succeed(&words("compare old new --format json"));
         let agents = tables.parse::<Value>().unwrap()["agents"].take();
         assert_eq!(agents[1]["baseline"].is_null(), is_apart, "{tables}");
     }
