@@ -48,32 +48,19 @@ impl Game {
         new
     }
 
-    /// A game that starts at `board` with a score of zero.
-    pub fn from_board(rules: impl Into<Rules>, board: Board, seed: u64, game: u64) -> Self {
-        Self::from_wide_board(rules, board.into(), seed, game)
-    }
-
-    /// Like [`Game::from_board`]. If the board holds a 65536, that is the largest tile.
-    pub fn from_wide_board(
+    /// A game that starts at `board` with a score of zero. If that holds a 65536, so may the game.
+    pub fn from_board(
         rules: impl Into<Rules>,
-        tiles: WideBoard,
+        board: impl Into<WideBoard>,
         seed: u64,
         game: u64,
     ) -> Self {
-        let mut rules = rules.into();
+        let (mut rules, tiles) = (rules.into(), board.into());
         if tiles.to_board().is_none() {
             rules.largest_tile = LargestTile::Tile65536;
         }
         let (board, spawns) = (tiles.seen_under(rules), spawn_rng(seed, game));
         Self { rules, tiles, board, score: 0, moves: 0, spawns }
-    }
-
-    /// Sets the tile that no longer merges. A game that already holds a 65536 keeps that one.
-    #[must_use]
-    pub fn with_largest_tile(self, largest: LargestTile) -> Self {
-        let rules = self.rules.with_largest_tile(largest);
-        let Self { rules, board, .. } = Self::from_wide_board(rules, self.tiles, 0, 0);
-        Self { rules, board, ..self }
     }
 
     /// Slides and spawns, and returns the reward.
@@ -106,13 +93,8 @@ impl Game {
         self.rules.size
     }
 
-    /// The tile that no longer merges.
-    pub fn largest_tile(&self) -> LargestTile {
-        self.rules.largest_tile
-    }
-
-    /// The current position as agents see it. Where 32768s merge, that is
-    /// [`WideBoard::downgraded`], which has the legal moves of the true one.
+    /// The current position as agents see it. Once there are two 32768s that can merge, or a
+    /// 65536, its large tiles are halved. It always has the legal moves of the true one.
     pub fn board(&self) -> Board {
         self.board
     }

@@ -139,11 +139,10 @@ impl FromStr for FourChance {
 }
 
 /// The largest tile of a game. Two of them do not merge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum LargestTile {
     /// The most that a [`Board`](crate::Board) holds.
-    #[default]
     Tile32768,
     /// Two 32768s merge, and the true tiles are a [`WideBoard`](crate::WideBoard).
     Tile65536,

@@ -14,7 +14,7 @@ use crate::size::Size;
 
 const MAX_EXPONENT: u8 = 16;
 
-/// A position with tiles up to 65536. Agents search its [downgraded](WideBoard::downgraded) form.
+/// A position with tiles up to 65536. Agents search a [smaller form](crate::Game::board) of it.
 ///
 /// It displays as a [`Board`] does while its tiles fit one, and otherwise as rows of tiles.
 ///
@@ -24,7 +24,6 @@ const MAX_EXPONENT: u8 = 16;
 /// let board: WideBoard = "32768 32768 2 ./. . . ./. . . ./. . . .".parse()?;
 /// let (slid, reward) = board.slide(Size::STANDARD, Move::Left).expect("they merge");
 /// assert_eq!((slid.to_string().as_str(), reward), ("65536 2 . ./. . . ./. . . ./. . . .", 65536));
-/// assert_eq!(slid.downgraded().max_tile(), 32768);
 /// # Ok::<(), engine::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,15 +135,10 @@ impl WideBoard {
         Some((Self::pack(slid), reward)).filter(|&(slid, _)| slid != self)
     }
 
-    /// The board that agents see, which always has the same legal moves.
-    ///
-    /// It has the true tiles until there are two 32768s or a 65536. From then on, every tile above
-    /// the largest missing value is halved. If no value is missing, the board is full and has one
-    /// 2: all else is halved, and the 2 becomes the smallest tile that no neighbour equals.
-    pub fn downgraded(self) -> Board {
-        if self.is_ordinary(Rules::STANDARD) {
-            return self.saturated;
-        }
+    /// Halves every tile above the largest missing value. If none is missing, the board is full and
+    /// has one 2: all else is halved, and the 2 becomes the smallest tile that no neighbour equals.
+    #[cold]
+    fn downgraded(self) -> Board {
         let bits = self.saturated.bits();
         let doubled = (0..16).map(|cell| u64::from(self.doubled >> cell & 1) << (4 * cell));
         let doubled: u64 = doubled.sum();
@@ -153,6 +147,7 @@ impl WideBoard {
         Board::from_bits(largest_gap(present).map_or_else(|| plugged(halved(0)), halved))
     }
 
+    /// The board that agents see, which always has the same legal moves.
     #[inline(always)]
     pub(crate) fn seen_under(self, rules: Rules) -> Board {
         if self.is_ordinary(rules) { self.saturated } else { self.downgraded() }

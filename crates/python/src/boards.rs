@@ -4,9 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use engine::{
-    Afterstate, FourChance, LargestTile, Move, Policy, Rollouts, Rules, WideBoard, agent_rng,
-};
+use engine::{Afterstate, FourChance, Move, Policy, Rollouts, Rules, WideBoard, agent_rng};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
@@ -31,7 +29,7 @@ pub(crate) fn parse_boards<'py>(
     size: &str,
 ) -> PyResult<Grids<'py>> {
     let size = parse_size(size)?;
-    let parse = |text: &String| WideBoard::parse(text, size, LargestTile::Tile65536);
+    let parse = |text: &String| WideBoard::parse(text, size);
     let boards: Result<Vec<_>, _> = py.detach(|| texts.iter().map(parse).collect());
     Ok(unpack(size, boards.map_err(refusal)?.into_iter()).into_pyarray(py))
 }

@@ -83,7 +83,7 @@ impl Episodes {
     fn restore(&self, state: State) -> Slot {
         let (seed, number) = state.spawns;
         let game = match state.start.and_then(WideBoard::from_bits) {
-            Some(board) => Game::from_wide_board(self.rules, board, seed, number),
+            Some(board) => Game::from_board(self.rules, board, seed, number),
             None => Game::new(self.rules, seed, number),
         };
         let mut slot = Slot { game, legal: 0, state };

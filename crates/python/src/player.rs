@@ -64,7 +64,7 @@ impl Player {
         seed: u64,
         keep_tree: bool,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let game = |board| Game::from_wide_board(self.rules, board, 0, 0);
+        let game = |board| Game::from_board(self.rules, board, 0, 0);
         let games = Vec::from_iter(boards.all.into_iter().map(game));
         let advisor = self.advisor.get_mut().unwrap_or_else(PoisonError::into_inner);
         let ask = if keep_tree { Advisor::follow } else { Advisor::analyze };

@@ -6,7 +6,7 @@ use std::{fmt, str::FromStr};
 
 use crate::board::Board;
 use crate::error::ParseError;
-use crate::rules::LargestTile;
+use crate::rules::{LargestTile, Rules};
 use crate::size::Size;
 use crate::wide::WideBoard;
 
@@ -33,7 +33,8 @@ impl Board {
     /// # Errors
     /// If a cell is not a tile, or the rows and cells do not fit `size`.
     pub fn parse(text: &str, size: Size) -> Result<Self, ParseError> {
-        WideBoard::parse(text, size, LargestTile::Tile32768).map(WideBoard::saturated)
+        let rules = Rules::from(size).with_largest_tile(LargestTile::Tile32768);
+        WideBoard::parse(text, rules).map(WideBoard::saturated)
     }
 
     /// The tiles as aligned rows of text, which [`Board::parse`] reads back.
@@ -43,11 +44,12 @@ impl Board {
 }
 
 impl WideBoard {
-    /// Reads every form that [`Board::parse`] does, with tiles up to `largest`.
+    /// Reads every form that [`Board::parse`] does, with tiles up to the largest of the rules.
     ///
     /// # Errors
-    /// If a cell is not such a tile, or the rows and cells do not fit `size`.
-    pub fn parse(text: &str, size: Size, largest: LargestTile) -> Result<Self, ParseError> {
+    /// If a cell is not such a tile, or the rows and cells do not fit the size.
+    pub fn parse(text: &str, rules: impl Into<Rules>) -> Result<Self, ParseError> {
+        let Rules { size, largest_tile: largest, .. } = rules.into();
         let text = text.trim_start_matches('\u{feff}').trim().trim_matches(QUOTES);
         if let Some(digits) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
             return parse_hex(text, digits, size).map(Self::from);
@@ -102,7 +104,7 @@ impl FromStr for WideBoard {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::parse(text, Size::STANDARD, LargestTile::Tile65536)
+        Self::parse(text, Rules::STANDARD)
     }
 }
 

@@ -45,7 +45,7 @@ fn two_32768s_merge_unless_that_is_the_largest_tile() {
     assert_eq!(game.board(), board("16384 16384 . ."));
     assert_eq!((game.play(Move::Left), game.score()), (Ok(65536), 65536));
     assert_eq!((game.true_board().max_tile(), game.board().max_tile()), (65536, 32768));
-    let kept = Game::from_wide_board(capped, game.true_board(), 1, 0);
+    let kept = Game::from_board(capped, game.true_board(), 1, 0);
     assert_eq!(kept.rules(), Rules::STANDARD);
 }
 
@@ -64,7 +64,7 @@ fn what_is_no_wide_board_is_refused() {
     let text = "65536 . . ./. . . ./. . . ./. . . 2";
     assert_eq!(text.parse().map(WideBoard::bits), Ok(0x1_1000_0000_0000_000F));
     assert!(text.parse::<Board>().is_err());
-    assert!(WideBoard::parse(text, "3x3".parse().unwrap(), LargestTile::Tile65536).is_err());
+    assert!(WideBoard::parse(text, "3x3".parse::<Size>().unwrap()).is_err());
     assert!(text.replace("65536", "131072").parse::<WideBoard>().is_err());
     assert_eq!([1 << 64, 1 << 80].map(WideBoard::from_bits), [None; 2]);
     assert_eq!(WideBoard::from_exponents([[17; 4]; 4]), None);
@@ -76,7 +76,7 @@ proptest! {
 
     #[test]
     fn wide_games_agree_with_the_array((size, start) in any_wide_board(), seed: u64) {
-        let mut game = Game::from_wide_board(size, start, seed, 0);
+        let mut game = Game::from_board(size, start, seed, 0);
         let mut rng = agent_rng(seed, 0);
         for _ in 0..8 {
             let (board, array) = (game.true_board(), as_array(game.true_board(), size));
@@ -103,7 +103,7 @@ proptest! {
     #[test]
     fn what_is_written_reads_back((size, board) in any_wide_board()) {
         for text in [board.to_string(), board.grid(size), format!("{:?}", board.tiles(size))] {
-            prop_assert_eq!(WideBoard::parse(&text, size, LargestTile::Tile65536), Ok(board));
+            prop_assert_eq!(WideBoard::parse(&text, size), Ok(board));
         }
         prop_assert_eq!(WideBoard::from_bits(board.bits()), Some(board));
     }

@@ -115,13 +115,13 @@ impl RuleArgs {
 
     /// Reads the value of `--board`.
     pub(crate) fn board(self, text: &str) -> Result<WideBoard> {
-        let board = WideBoard::parse(text, self.size, self.largest_tile);
+        let board = WideBoard::parse(text, self.rules());
         board.map_err(|cause| Error::input(cause).at("--board"))
     }
 
     /// Game 0 of an experiment with this seed, from `board` or else from the opening.
     pub(crate) fn game(self, board: Option<WideBoard>, seed: u64) -> Game {
-        let from = |board| Game::from_wide_board(self.rules(), board, seed, 0);
+        let from = |board| Game::from_board(self.rules(), board, seed, 0);
         board.map_or_else(|| Game::new(self.rules(), seed, 0), from)
     }
 }

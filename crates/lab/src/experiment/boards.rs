@@ -155,7 +155,7 @@ impl Reader<'_> {
     }
 
     fn board(&self, text: &str) -> Result<WideBoard, ParseError> {
-        WideBoard::parse(text, self.rules.size, self.rules.largest_tile)
+        WideBoard::parse(text, self.rules)
     }
 
     fn parse(&self, text: &str, unit: &str, number: usize) -> Result<WideBoard> {

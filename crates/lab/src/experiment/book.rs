@@ -60,7 +60,7 @@ impl Book {
     /// Refuses a position at which the plan's games would end before their first move.
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
         for (number, &board) in self.positions.iter().enumerate() {
-            let game = Game::from_wide_board(plan.rules, board, 0, 0);
+            let game = Game::from_board(plan.rules, board, 0, 0);
             let fault = match plan.goal {
                 _ if game.is_over() => "has no legal move".to_owned(),
                 Some(goal) if goal.is_reached(&game) => format!("is already at the goal, {goal}"),

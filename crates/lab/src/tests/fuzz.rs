@@ -195,7 +195,7 @@ fn books() {
         fs::write(file, input).unwrap();
         let outcome = Book::read(file, &plan).map(|book| {
             let is_playable = |it: &WideBoard| {
-                !it.downgraded().is_game_over(plan.rules.size) && it.tile_sum() < 2000
+                !engine::Game::from_board(plan.rules, *it, 0, 0).is_over() && it.tile_sum() < 2000
             };
             assert!(!book.positions.is_empty() && book.positions.iter().all(is_playable));
             let lines = book.positions.iter().map(|board| format!("{board}\n"));

@@ -183,7 +183,7 @@ fn a_search_takes_over_where_an_easy_goal_is_in_danger() {
 #[test]
 fn the_tables_serve_beside_a_65536() {
     let wide = [[16, 15, 14, 2], [13, 12, 5, 1], [3, 1, 4, 2], [1, 2, 0, 0]];
-    let game = Game::from_wide_board(SIZE, WideBoard::from_exponents(wide).unwrap(), 1, 0);
+    let game = Game::from_board(SIZE, WideBoard::from_exponents(wide).unwrap(), 1, 0);
     let (mut player, expected) = (aided("random:endgame=tiny"), TINY.chances(board(CRAMPED)));
     assert_eq!(player.chances(&game), expected);
     assert_eq!(player.choose(&game).unwrap().0.direction, expected.unwrap().best());

@@ -70,7 +70,7 @@ impl Recordings {
         let rules = self.manifest.rules().map_err(|error| error.at(self.folder.display()))?;
         let (seed, number) = (self.manifest.seed, record.game);
         let start = match record.start {
-            Some(start) => Game::from_wide_board(rules, start.board, seed, number),
+            Some(start) => Game::from_board(rules, start.board, seed, number),
             None => Game::new(rules, seed, number),
         };
         let mut game = start.clone();

@@ -158,7 +158,7 @@ impl<'a> Collector<'a> {
             Moment::TileSum(sum) => {
                 let plan = Plan { goal: Some(Goal::TileSum(sum)), ..self.plan.clone() };
                 self.play(&plan, None, games, |record| {
-                    let game = Game::from_wide_board(rules, record.final_board, seed, record.game);
+                    let game = Game::from_board(rules, record.final_board, seed, record.game);
                     (!game.is_over()).then_some(record.final_board)
                 })
             }

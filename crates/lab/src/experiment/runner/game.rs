@@ -57,7 +57,7 @@ impl Conditions<'_> {
         let start = book.map(|book| book.start(number));
         let start = start.map(|(number, board)| Start { number, board });
         let mut game = match start {
-            Some(start) => Game::from_wide_board(plan.rules, start.board, plan.seed, number),
+            Some(start) => Game::from_board(plan.rules, start.board, plan.seed, number),
             None => Game::new(plan.rules, plan.seed, number),
         };
         let success = |game: &Game| plan.goal.map(|goal| goal.is_reached(game));
