@@ -34,7 +34,7 @@ pub(super) fn guided(legal: u8, board: u64) -> u8 {
         (of(a) + of(b) + of(c) + of(d)).min(i8::MAX as u8)
     };
     let (across, along) = (worth(board), worth(bits::transpose(board)));
-    let liked = legal & (u8::from(across >= along) * SIDEWAYS | u8::from(along >= across) * UP);
+    let liked = legal & ((u8::from(across >= along) * SIDEWAYS) | (u8::from(along >= across) * UP));
     select_unpredictable(liked == 0, legal, liked)
 }
 
