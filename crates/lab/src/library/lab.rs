@@ -19,6 +19,8 @@ pub struct Lab {
     pub(crate) registry: Arc<Registry>,
     pub(super) machine: Machine,
     pub(crate) watch: Watch,
+    /// Whether an advisor works alone, so that `best` may take the other threads.
+    pub(super) lends_threads: bool,
 }
 
 /// A lab with the built-in agents.
@@ -32,7 +34,12 @@ impl Lab {
     /// A lab with the agents, evaluators and rules of `registry`, and those of kind `external`.
     pub fn new(registry: Registry) -> Self {
         let registry = Arc::new(external::register(registry));
-        Self { registry, machine: Machine::default(), watch: Watch::default() }
+        Self {
+            registry,
+            machine: Machine::default(),
+            watch: Watch::default(),
+            lends_threads: false,
+        }
     }
 
     /// Reports to the observer of `watch`, and stops when that is cancelled.
@@ -46,6 +53,10 @@ impl Lab {
     pub fn with_threads(mut self, threads: impl Into<Option<usize>>) -> Self {
         self.machine.threads = threads.into();
         self
+    }
+
+    pub(crate) fn lending_threads(self) -> Self {
+        Self { lends_threads: true, ..self }
     }
 
     pub(crate) fn with_backend(mut self, backend: Backend) -> Self {

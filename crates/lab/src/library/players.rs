@@ -96,6 +96,7 @@ impl Lab {
         let watch = self.armed_watch()?;
         let resources = Resources { rules, directory, recipes, threads, backend, watch };
         let (mut setup, listener) = (resources.setup(blueprint.needs())?, watch.clone());
+        setup.idle_threads = if self.lends_threads { threads - 1 } else { 0 };
         setup.log = Log::new(move |_program, line| listener.note(line));
         Advisor::new(name, blueprint, setup, watch)
     }

@@ -63,7 +63,8 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
 
     signals::cancel(&lab.watch)?;
     let spec = args.agent.as_deref().or(recommends.then_some(ADVISOR));
-    let advisor = spec.map(|spec| lab.advisor(spec, rules)).transpose()?;
+    let advisor =
+        spec.map(|spec| lab.clone().lending_threads().advisor(spec, rules)).transpose()?;
     let mut advisor = advisor.map(|advisor| advisor.seeded(args.seed));
     let solution = if args.no_exact { None } else { lab.solution(rules, advisor.as_ref())? };
 

@@ -38,6 +38,7 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let board = args.board.as_deref().map(|text| args.rules.board(text)).transpose()?;
     let mut timeline = Timeline::new(args.rules.game(board, seed));
     signals::cancel(&lab.watch)?;
+    let lab = lab.lending_threads();
     let mut advisor =
         lab.advisor(args.agent.as_ref().unwrap_or(&args.hint), args.rules.rules())?.seeded(seed);
     if args.seed.is_none() {
