@@ -132,10 +132,10 @@ pub(crate) struct TreeArgs {
     /// Write the agent's search tree to a .json, .dot or .svg file
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
-    /// How many of the tree's most visited nodes to write
-    #[arg(long, value_name = "N", default_value_t = 30, requires = "tree")]
+    /// How many of the tree's most visited nodes to write [default: 30, or 2000 on a page]
+    #[arg(long, value_name = "N", requires = "tree")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    tree_nodes: u16,
+    tree_nodes: Option<u16>,
 }
 
 impl TreeArgs {
@@ -145,7 +145,10 @@ impl TreeArgs {
     }
 
     pub(crate) fn nodes(&self) -> usize {
-        self.tree_nodes.into()
+        let extension = self.tree.as_deref().and_then(Path::extension).unwrap_or_default();
+        self.tree_nodes
+            .unwrap_or(if extension.eq_ignore_ascii_case("html") { 2000 } else { 30 })
+            .into()
     }
 }
 

@@ -90,6 +90,9 @@ impl<'a> Replay<'a> {
             }
             counter.advance(1);
         }
+        if let Some(tree) = &mut tree {
+            tree.solution = self.lab.solution(timeline.game().rules(), Some(&player))?;
+        }
         tree.ok_or_else(|| {
             Error::input(format!("`{name}` grew no tree for this move")).with_help(
                 "`mcts` keeps a tree, except for a move that is forced or taken from a table",

@@ -73,10 +73,11 @@ pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
         let assessment = Assessment::ask(&position, advisor.as_mut())?;
         let assessment = assessment.with_solution(solution.as_deref());
         if let (Some(file), Some(advisor)) = (&tree_file, &advisor) {
-            let tree = Tree::of(advisor, &position, args.tree.nodes()).ok_or_else(|| {
+            let mut tree = Tree::of(advisor, &position, args.tree.nodes()).ok_or_else(|| {
                 Error::input(format!("the agent `{}` keeps no tree for this board", advisor.name))
                     .with_help("use --agent mcts, or leave out --tree")
             })?;
+            tree.solution = solution.clone();
             file.write(&tree, &lab.watch)?;
         }
         let board = position.true_board();

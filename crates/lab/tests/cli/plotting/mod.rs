@@ -5,3 +5,4 @@ mod figures;
 mod plot;
 mod report;
 mod report_in_browser;
+mod tree_in_browser;

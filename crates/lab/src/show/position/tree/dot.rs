@@ -2,7 +2,7 @@
 
 use search::TreeNode;
 
-use super::top::{Tree, caption, edge_width, is_afterstate};
+use super::top::{THICK_EDGES, Tree, caption, edge_width, is_afterstate};
 use crate::base::text::escape;
 use crate::show::position::tile_colours::TileColours;
 
@@ -11,7 +11,7 @@ pub(super) fn begins(start: &str) -> bool {
 }
 
 pub(super) fn render(tree: &Tree) -> String {
-    let legend: Vec<_> = tree.legend().iter().map(|line| escape::xml(line)).collect();
+    let legend: Vec<_> = tree.legend(THICK_EDGES).iter().map(|line| escape::xml(line)).collect();
     let legend = format!(r#"<font point-size="10">{}</font>"#, legend.join("<br/>"));
     let mut lines = vec![
         "digraph tree {".to_owned(),

@@ -1,7 +1,8 @@
-//! The top of a search tree as a file: JSON, DOT or an SVG picture.
+//! The top of a search tree as a file: JSON, DOT, an SVG picture or a web page.
 
 mod dot;
 mod json;
+mod page;
 mod svg;
 mod top;
 
@@ -27,8 +28,9 @@ impl TreeFile {
             Some("json") => (json::render, json::begins),
             Some("dot" | "gv") => (dot::render, dot::begins),
             Some("svg") => (svg::render, svg::begins),
+            Some("html") => (page::render, page::begins),
             _ => {
-                let cause = "a tree's file name ends in .json, .dot or .svg";
+                let cause = "a tree's file name ends in .html, .json, .dot or .svg";
                 return Err(Error::input(format!("cannot write {}: {cause}", path.display())));
             }
         };

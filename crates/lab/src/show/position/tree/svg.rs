@@ -2,7 +2,7 @@
 
 use search::TreeNode;
 
-use super::top::{Tree, caption, edge_width, is_afterstate};
+use super::top::{THICK_EDGES, Tree, caption, edge_width, is_afterstate};
 use crate::base::text::escape;
 use crate::show::position::tile_colours::TileColours;
 
@@ -39,7 +39,7 @@ pub(super) fn render(tree: &Tree) -> String {
         right: 0,
     };
     let mut y = TITLE_LINE + PADDING;
-    for line in tree.legend() {
+    for line in tree.legend(THICK_EDGES) {
         y += LINE_HEIGHT;
         let line = escape::xml(&line);
         picture.shapes.push(format!(r##"<text x="{MARGIN}" y="{y}" fill="#555">{line}</text>"##));

@@ -1,6 +1,9 @@
 //! The top of a search tree, and what every picture of it says.
 
+use std::sync::Arc;
+
 use engine::{Game, Size};
+use search::solver::Solution;
 use search::{TreeNode, TreeStep, Unit};
 
 use crate::base::text::human;
@@ -13,6 +16,8 @@ pub(crate) struct Tree {
     pub(super) agent: String,
     pub(super) unit: Unit,
     pub(super) is_downgraded: bool,
+    /// The exact values of the game, where they are known.
+    pub(crate) solution: Option<Arc<Solution>>,
 }
 
 impl Tree {
@@ -26,15 +31,14 @@ impl Tree {
             agent: advisor.name.clone(),
             unit: advisor.meaning().unit,
             is_downgraded,
+            solution: None,
         })
     }
 
-    /// The sentences under a picture's title.
-    pub(super) fn legend(&self) -> Vec<String> {
+    /// The sentences under a picture's title, with one on how it shows `visits`.
+    pub(super) fn legend(&self, visits: &str) -> Vec<String> {
         let mut lines = vec![
-            "Solid: a board to move in. Dashed: an afterstate, before its spawn. \
-             Thicker edges had more visits."
-                .to_owned(),
+            format!("Solid: a board to move in. Dashed: an afterstate, before its spawn. {visits}"),
             format!("A value is {}.", meaning_of_values(self.unit)),
             "It leaves out the reward on the way into its node.".to_owned(),
         ];
@@ -45,15 +49,23 @@ impl Tree {
     }
 }
 
-/// The lines that go with a node's board in a picture.
-pub(super) fn caption(node: &TreeNode) -> Vec<String> {
-    let step = match node.step {
-        TreeStep::Move { direction, reward, .. } => format!("{direction}, +{reward}"),
+pub(super) const THICK_EDGES: &str = "Thicker edges had more visits.";
+
+/// What led to a node.
+pub(super) fn step(node: &TreeNode) -> String {
+    match node.step {
+        TreeStep::Move { direction, reward, .. } => {
+            format!("{direction}, +{}", human::number(reward))
+        }
         TreeStep::Spawn { probability, .. } => format!("spawn, {}", human::percent(probability)),
         _ => "root".to_owned(),
-    };
+    }
+}
+
+/// The lines that go with a node's board in a picture.
+pub(super) fn caption(node: &TreeNode) -> Vec<String> {
     let value = format!("value {}", human::number(node.value));
-    let mut lines = vec![step, value, human::counted(node.visits, "visit")];
+    let mut lines = vec![step(node), value, human::counted(node.visits, "visit")];
     if node.hidden_children > 0 {
         lines.push(format!("{} not shown", node.hidden_children));
     }
