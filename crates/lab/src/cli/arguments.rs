@@ -129,7 +129,7 @@ impl RuleArgs {
 /// The arguments that ask for a search tree.
 #[derive(clap::Args)]
 pub(crate) struct TreeArgs {
-    /// Write the agent's search tree to a .json, .dot or .svg file
+    /// Write the agent's search tree to an .html, .json, .dot or .svg file
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
     /// How many of the tree's most visited nodes to write [default: 30, or 2000 on a page]

@@ -88,7 +88,8 @@ impl Flight {
         let fork = trunk.checked_sub(1)?;
         let first = self.descents.last()?.steps.start;
         for place in first..first + fork {
-            self.steps.push(self.steps[place]);
+            // What the last descent opened is not this one's to take back.
+self.steps.push(Step { opened_spawns: false, ..self.steps[place] });
         }
         Some(self.steps[first + fork])
     }
