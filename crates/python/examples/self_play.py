@@ -45,7 +45,7 @@ class Network:
         steps = [-4, 1, 4, -1]  # From a cell to the next: up, right, down and left.
         for lookup, (table, view) in enumerate(lookups):
             self.digits[view.ravel()[list(PATTERNS[table])], lookup] = 16 ** np.arange(4)
-            true_moves = [steps.index(view.flat[5 + step] - view.flat[5]) for step in steps]
+            true_moves = [steps.index(int(view.flat[5 + step] - view.flat[5])) for step in steps]
             sums[lookup, range(OUTPUTS), [*true_moves, 4]] = 1
         self.sums = sums.reshape(-1, OUTPUTS)
 
@@ -119,7 +119,8 @@ def score(play: Callable[[Array], Array], games: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Learns 2048 by self-play.")
-    parser.add_argument("--moves", type=int, default=30_000_000, help="of self-play")
+    parser.add_argument("--minutes", type=float, default=30, help="of CPU time, without the tests")
+    parser.add_argument("--moves", type=int, help="in place of --minutes, for a run that repeats")
     parser.add_argument("--games", type=int, default=200, help="for each point of the curve")
     parser.add_argument("--reports", type=int, default=10, help="the points of the curve")
     parser.add_argument("--seed", type=int, default=1)
@@ -130,12 +131,16 @@ def main() -> None:
     player = lab2048.Player(SEARCH)
     self_play, seconds = SelfPlay(network, player, arguments.seed), 0.0
 
+    def progress() -> float:
+        done = self_play.moves if arguments.moves else seconds / 60
+        return float(done / (arguments.moves or arguments.minutes))
+
     print("     moves  core-minutes     with search    policy alone")
     for report in range(arguments.reports + 1):
-        started = time.process_time()
-        while self_play.moves < arguments.moves * report / arguments.reports:
-            self_play.learn_from_a_stretch(RATE * (1 - 0.9 * self_play.moves / arguments.moves))
-        seconds += time.process_time() - started
+        while progress() < report / arguments.reports:
+            started = time.process_time()
+            self_play.learn_from_a_stretch(RATE * (1 - 0.9 * progress()))
+            seconds += time.process_time() - started
         searched = score(lambda boards: player.analyze(boards).action, arguments.games)
         alone = score(network.play, arguments.games)
         print(f"{self_play.moves:10,}  {seconds / 60:12.1f}  {searched}  {alone}", flush=True)

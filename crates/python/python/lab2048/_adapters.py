@@ -100,7 +100,8 @@ class RuleAdapter:
         count, title = len(adapters), self.title
         method = "value" if question == "value" else "pick" if self.is_chance else "select"
         view: Callable[..., Any] = Spawns if self.is_chance else Moves
-        allowed, fields = (_spawns if self.is_chance else _moves)(afterstates, numbers, count)
+        unpack = _spawns if self.is_chance else _moves
+        allowed, fields = unpack(afterstates, numbers.reshape(count, -1))
         if getattr(self.rule, "batched", False):
             answers = getattr(self.rule, method)(view(*fields, Draws(seeds)))
         else:
@@ -125,20 +126,17 @@ class RuleAdapter:
         self.rule.observe(Visit(afterstates[0], *numbers))
 
 
-def _moves(afterstates: Boards, numbers: Floats, count: int) -> tuple[NDArray[np.bool_], list[Any]]:
+def _moves(afterstates: Boards, rows: Floats) -> tuple[NDArray[np.bool_], list[Any]]:
     """The legal moves, and the fields of `Moves`."""
-    *by_move, rest = np.split(numbers.reshape(count, -1), [4, 8, 12, 16, 20], axis=1)
-    afterstates = afterstates.reshape(count, 4, *afterstates.shape[1:])
-    depth, own_value = rest[:, 0].astype(np.int64), rest[:, 1]
-    return by_move[0] > 0, [by_move[0] > 0, afterstates, *by_move[1:], depth, own_value]
+    legal, *by_move = (rows[:, first : first + 4] for first in range(0, 20, 4))
+    afterstates = afterstates.reshape(len(rows), 4, *afterstates.shape[1:])
+    return legal > 0, [legal > 0, afterstates, *by_move, rows[:, 20].astype(np.int64), rows[:, 21]]
 
 
-def _spawns(
-    afterstates: Boards, numbers: Floats, count: int
-) -> tuple[NDArray[np.bool_], list[Any]]:
+def _spawns(afterstates: Boards, rows: Floats) -> tuple[NDArray[np.bool_], list[Any]]:
     """The possible spawns, and the fields of `Spawns`."""
-    *by_spawn, own = np.split(numbers.reshape(count, -1), [30, 60, 90], axis=1)
-    return by_spawn[0] > 0, [afterstates, *by_spawn, *own.T]
+    by_spawn = [rows[:, first : first + 30] for first in range(0, 90, 30)]
+    return by_spawn[0] > 0, [afterstates, *by_spawn, rows[:, 90], rows[:, 91]]
 
 
 def _choices(title: str, answers: Any, allowed: NDArray[np.bool_]) -> Floats:
@@ -156,7 +154,7 @@ def _choices(title: str, answers: Any, allowed: NDArray[np.bool_]) -> Floats:
 def _choice(title: str, answer: Any, allowed: NDArray[np.bool_]) -> int:
     is_move = len(allowed) == len(MOVE_NAMES)
     is_whole = not isinstance(answer, bool | np.bool_) and hasattr(answer, "__index__")
-    if not is_whole or getattr(answer, "ndim", 0):
+    if not is_whole or getattr(answer, "shape", ()) != ():
         wanted = "an action from 0 to 3" if is_move else "the number of a spawn"
         raise TypeError(f"{title} must return {wanted}, not {answer!r}")
     choice: int = answer.__index__()

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 HEADER = b"agent,game,seed,score,"
-TEXT_COLUMNS = ("agent", "table", "kind", "baseline", "size", "final_board", "board")
-TEXT_COLUMNS += ("searched_board", "unit")
+BOARD_COLUMNS = ("final_board", "board", "searched_board")
+TEXT_COLUMNS = ("agent", "table", "kind", "baseline", "size", "unit", *BOARD_COLUMNS)
 # The apostrophe that keeps a spreadsheet from running a name as a formula.
 GUARD = r"^'(?='* *[=+\-@\t\r\n＝＋－＠])"
 

@@ -94,7 +94,7 @@ fn a_recipe_is_collected_once_and_plays_as_the_same_book_from_a_file() {
 
 #[test]
 fn a_book_of_the_first_format_is_still_found_in_the_cache() {
-    let sandbox = with_config(format!("{RECIPE}\n{AGENT}"));
+    let sandbox = with_config(format!("largest_tile = 32768\n{RECIPE}\n{AGENT}"));
     let stored = fs::read_dir(fixture("book-v1")).unwrap().next().unwrap().unwrap();
     let text = fs::read_to_string(stored.path().join("book.txt")).unwrap();
     sandbox.write(&format!("cache/{}/book.txt", stored.file_name().display()), &text);

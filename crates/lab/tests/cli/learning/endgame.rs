@@ -84,7 +84,7 @@ fn a_recipe_with_tables_builds_them_and_is_recorded() {
     assert_eq!(manifest["networks"]["n"]["endgame"], "tiny");
 
     sandbox.write("led.toml", config.replacen("tiny", "tinny", 1));
-    assert_contains(&sandbox.refuse(&["train", "led.toml"]), "unknown set of endgame tables");
+    assert_contains(&sandbox.refuse(&["train", "led.toml"]), "did you mean `tiny`?");
 }
 
 #[cfg(target_os = "linux")]

@@ -220,9 +220,9 @@ fn run_example(name: &str, games: &str) -> Sandbox {
 fn the_rust_example_sweeps_its_own_selection_rule_up_to_a_figure() {
     let sandbox = run_example("own_rule", "20");
     let regrets = totals(&games(&sandbox, "out"), "regret");
-    let [mild, keen] = [1, 10]
-        .map(|weight| regrets[&format!("curious[budget.simulations=300,curiosity={weight}]")]);
-    assert!(mild != keen && mild != regrets["ucb1[budget.simulations=300]"], "{regrets:?}");
+    let [mild, keen] =
+        [1, 10].map(|weight| regrets[&format!("curious[budget.descents=300,curiosity={weight}]")]);
+    assert!(mild != keen && mild != regrets["ucb1[budget.descents=300]"], "{regrets:?}");
     assert!(std::fs::read(sandbox.path("out/plots/budget.pdf")).unwrap().starts_with(b"%PDF"));
     assert!(include_str!("../../../examples/own_rule.rs").lines().count() < 60);
 }

@@ -89,7 +89,7 @@ impl Flight {
         let first = self.descents.last()?.steps.start;
         for place in first..first + fork {
             // What the last descent opened is not this one's to take back.
-self.steps.push(Step { opened_spawns: false, ..self.steps[place] });
+            self.steps.push(Step { opened_spawns: false, ..self.steps[place] });
         }
         Some(self.steps[first + fork])
     }
