@@ -46,8 +46,7 @@ pub fn signature(backend: Backend) -> Result<u64, AgentError> {
     let recipe = Recipe::new([("patterns", "0123 0145"), ("moves", "20000")])?;
     let mut trainer = Trainer::new(recipe, u64::MAX)?;
     while !trainer.train_block(1, &Default::default())?.is_empty() {}
-    let mut setup = Setup::default();
-    setup.backend = backend;
+    let mut setup = Setup { backend, ..Setup::default() };
     let network = Need::Network(NetworkSource::Recipe("n".into()));
     setup.provide(network, Arc::new(trainer.into_network()));
     setup.provide(Need::Solution, Arc::new(solver::solve(small, &|_| true)?));

@@ -92,7 +92,7 @@ fn read_keys(sender: Sender<Event>) {
             match event::read().map(|event| event.as_key_press_event()) {
                 Ok(Some(key)) => drop(sender.send(Event::Key(key))),
                 Ok(None) => {}
-                Err(cause) => return sender.send(Event::Lost(cause)),
+                Err(cause) => return drop(sender.send(Event::Lost(cause))),
             }
         }
     });

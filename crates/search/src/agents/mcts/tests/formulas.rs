@@ -47,7 +47,7 @@ fn upper_bounds_switch_moves_where_their_formulas_say() {
         (
             "puct,puct_base=101",
             [policy(at(10.0, 99), 1.0), policy(at(-10.0, 1), 1.0)],
-            2.0 / 2.45 - 0.693_15,
+            2.0 / 2.45 - 2.0_f32.ln(),
         ),
         ("puct", [policy(at(10.0, 99), 1.0), policy(at(9.0, 1), 3.0)], 0.1 / (3.75 - 0.025)),
     ] {
