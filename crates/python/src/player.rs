@@ -42,7 +42,7 @@ impl Player {
         let (advisor, rules) = host.serve(py, || {
             let Some(source) = source else { return Ok((lab.advisor(agent, rules)?, rules)) };
             let plan = lab.plan(&source.config()?)?;
-            Ok((lab.advisor_of(&plan, agent)?, plan.rules()))
+            Ok((lab.advisor_of(&plan, agent)?, plan.rules_of(agent)?))
         })?;
         Ok(Self { advisor: Mutex::new(advisor), rules, host })
     }

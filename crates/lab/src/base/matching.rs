@@ -6,6 +6,19 @@ use std::collections::HashMap;
 /// The swept path by which the trainings of one agent differ. It comes last in their names.
 pub(crate) const TRAINING: &str = "network.seed";
 
+/// The rules that a config may sweep. They come first in its variants' names, in this order.
+pub(crate) const GAME_KEYS: [&str; 2] = ["size", "four_chance"];
+
+/// The name that a variant would have if the game were not swept.
+pub(crate) fn without_game(name: &str) -> String {
+    let Some((table, mut rest)) = name.split_once('[') else { return name.into() };
+    for key in GAME_KEYS {
+        let value = rest.strip_prefix(key).and_then(|rest| rest.strip_prefix('='));
+        rest = value.and_then(|it| it.split_once([',', ']'])).map_or(rest, |parts| parts.1);
+    }
+    if rest.is_empty() { table.into() } else { format!("{table}[{rest}") }
+}
+
 /// The agent that a variant with these `swept` values is a training of, or else the variant's name.
 pub(crate) fn without_training(name: &str, swept: &[(String, String)]) -> String {
     let seed = swept.iter().find(|(path, _)| path == TRAINING).map(|(_, seed)| seed);

@@ -19,6 +19,8 @@ use crate::experiment::resources::check_memory;
 pub(crate) enum Question {
     /// Its next move in a game that it is playing, just as in an experiment.
     Move,
+    /// Its decision in a game that has just started, just as in a study.
+    Study,
     /// Its view of the position alone, whatever it was asked before.
     Values,
 }
@@ -139,7 +141,7 @@ impl Advisor {
         }
         let answer = match question {
             Question::Move => self.copies[0].choose(position),
-            Question::Values => self.copies[0].analyze(position),
+            Question::Study | Question::Values => self.copies[0].analyze(position),
         };
         self.is_in_game = answer.is_ok();
         self.watch.check()?;

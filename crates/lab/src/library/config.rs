@@ -96,8 +96,13 @@ impl Plan {
         self.checked.variants.iter().map(|variant| variant.name.as_str())
     }
 
-    /// The rules of its games.
+    /// The rules of its games, or of the first ones if it sweeps them.
     pub fn rules(&self) -> Rules {
         self.checked.rules
+    }
+
+    /// The rules that one of its [agents](Plan::agents) plays under.
+    pub fn rules_of(&self, agent: &str) -> Result<Rules> {
+        Ok(self.checked.only(&[agent.to_owned()])?.parts()[0].rules)
     }
 }

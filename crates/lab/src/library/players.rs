@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::escape;
 use crate::experiment::advisor::Advisor;
 use crate::experiment::config::{NetworkRecipe, Recipes};
-use crate::experiment::folder::{AgentEntry, Manifest};
+use crate::experiment::folder::{AgentEntry, ArenaEntry, Manifest};
 use crate::experiment::resources::Resources;
 
 impl Lab {
@@ -28,6 +28,7 @@ impl Lab {
             let help = format!("name one of them, such as `{}`", first.name);
             return Err(Error::input(format!("`{name}` has several variants")).with_help(help));
         }
+        let plan = plan.parts().remove(0);
         let blueprint = plan.variants[0].blueprint.clone();
         self.build(name, blueprint, plan.rules, &plan.networks, plan.source.directory())
     }
@@ -55,16 +56,17 @@ impl Lab {
 
     /// One of a run's agents, with the parameters and the networks that it played with.
     pub(super) fn recorded(&self, agent: &AgentEntry, run: &Manifest) -> Result<Advisor> {
-        let rules = run.rules()?;
+        let rules = run.rules_of(agent)?;
+        let arena = run.arena_of(agent);
         let blueprint =
             self.configure(&agent.name, Ok(agent.spec(&self.registry, rules)?), rules)?;
         let directory = run.directory.as_deref().unwrap_or(Path::new(""));
-        let advisor = self.build(&agent.name, blueprint, rules, &recipes(run), directory)?;
+        let advisor = self.build(&agent.name, blueprint, rules, &recipes(arena), directory)?;
         for (source, network) in advisor.setup.networks() {
             let (NetworkSource::File(name) | NetworkSource::Recipe(name)) = source else {
                 continue;
             };
-            let recorded = run.networks.get(name).and_then(|facts| facts.get("hash"));
+            let recorded = arena.networks.get(name).and_then(|facts| facts.get("hash"));
             if recorded.is_some_and(|hash| *hash != network.hash()) {
                 let message =
                     format!("the network `{name}` is not the one that the run played with");
@@ -106,9 +108,9 @@ fn all_copies(mut advisor: Advisor) -> Result<Vec<Player>> {
     advisor.multiply(usize::MAX).map(|()| advisor.copies)
 }
 
-/// The run's recipes as they were trained, whatever `--set` or today's defaults say.
-pub(super) fn recipes(run: &Manifest) -> Recipes {
+/// A run's recipes as they were trained, whatever `--set` or today's defaults say.
+pub(super) fn recipes(arena: &ArenaEntry) -> Recipes {
     let recipe =
         |(name, facts): (&String, _)| Some((name.clone(), NetworkRecipe::from_facts(facts)?));
-    run.networks.iter().filter_map(recipe).collect()
+    arena.networks.iter().filter_map(recipe).collect()
 }

@@ -15,7 +15,7 @@ use crate::experiment::boards::HEADING;
 use crate::experiment::config::{self, BookRecipe, Moment, Variant};
 use crate::experiment::folder::Shard;
 use crate::experiment::resources::solutions::{self, Problem};
-use crate::experiment::runner::{Collector, book_of, check_shard};
+use crate::experiment::runner::{Collector, Prepared, check_shard};
 
 const BOOK: FileKind =
     FileKind { name: "a book that lab wrote", begins: |start| start.starts_with(HEADING) };
@@ -58,10 +58,11 @@ impl Lab {
         collector.collect_into(out).map(drop)
     }
 
-    /// Fills the cache here and once, so that every shard finds the same networks and book in it.
+    /// Fills the cache here and once, so that every shard finds the same networks, books and answers.
     pub(crate) fn prepare(&self, plan: &Plan) -> Result<()> {
-        self.machine.prepare(&plan.checked, self.armed_watch()?)?;
-        book_of(&plan.checked, None, &plan.registry, &self.machine, &self.watch).map(drop)
+        let watch = self.armed_watch()?;
+        let prepare = |part| Prepared::new(part, None, &plan.registry, &self.machine, watch);
+        plan.checked.parts().into_iter().try_for_each(|part| prepare(part).map(drop))
     }
 }
 

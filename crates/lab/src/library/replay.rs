@@ -37,10 +37,14 @@ impl<'a> Replay<'a> {
         let (lab, run) = (self.lab, self.recordings.manifest());
         let kinds = || lab.registry.agents().map(|(kind, _)| kind as &str);
         let is_kind = kinds().any(|kind| Some(kind) == name.split(':').next().map(str::trim));
+        let own = run.agent(self.agent)?;
         let bare = name.strip_prefix(OWN).unwrap_or(name);
         let problem = match (run.agent(name).or_else(|_| run.agent(bare)), is_kind) {
+            (Ok(agent), false) if agent.arena != own.arena => "an agent of another game".to_owned(),
             (Ok(agent), false) => return lab.recorded(agent, run),
-            (Err(_), true) => return lab.typed(name, run.rules()?, &recipes(run)),
+            (Err(_), true) => {
+                return lab.typed(name, run.rules_of(own)?, &recipes(run.arena_of(own)));
+            }
             (Ok(_), true) => format!(
                 "both one of the run's agents and a kind; write `{OWN}{name}` for the agent, or \
                  `{name}:` for the kind with its defaults"
@@ -74,10 +78,12 @@ impl<'a> Replay<'a> {
         }
         let moves = timeline.move_count().min(LEAST_CHECKED.max(wanted + 1));
         let (mut counter, mut tree) = (self.lab.watch.counter(0, moves as u64, "moves"), None);
+        let is_study = run.arena_of(run.agent(name)?).study.is_some();
+        let question = if is_study { Question::Study } else { Question::Move };
         player.start_game(self.number)?;
         for place in 0..moves {
             timeline.go_to(place);
-            let (decision, _) = player.ask(timeline.game(), Question::Move)?;
+            let (decision, _) = player.ask(timeline.game(), question)?;
             if !is_as_recorded(decision, timeline) {
                 let message =
                     format!("`{name}` no longer plays as recorded: after {place} moves it differs");

@@ -81,7 +81,7 @@ impl Lab {
         Ok(Results::new(derived_files::finish(folder, &figures, watch)?, watch))
     }
 
-    /// Tunes each swept table, and hands its best config to `report` at once.
+    /// Tunes each swept table in each game, and hands its best config to `report` at once.
     pub(crate) fn tune(
         &self,
         Config { source, overrides, .. }: &Config,
@@ -90,11 +90,14 @@ impl Lab {
     ) -> Result<()> {
         let (registry, machine, watch) = (&*self.registry, &self.machine, self.armed_watch()?);
         let plan = &config::Plan::for_tuning(source.clone(), overrides, registry)?;
-        let metric = objective.or(plan.goal.map(|_| Metric::Success)).unwrap_or(Metric::Score);
+        let usual = if plan.reference.is_some() { Metric::Regret } else { Metric::Score };
+        let metric = objective.or(plan.goal.map(|_| Metric::Success)).unwrap_or(usual);
         let (table, vouch) = (agent.as_deref(), &split_names(&vouch, plan));
-        let tuning =
-            Tuning { plan, registry, machine, table, metric, generations, fresh, vouch, watch };
-        tuning.run(|outcome| report(tuned_config(&outcome, &tuning)))
+        plan.parts().iter().try_for_each(|plan| {
+            let tuning =
+                Tuning { plan, registry, machine, table, metric, generations, fresh, vouch, watch };
+            tuning.run(|outcome| report(tuned_config(&outcome, &tuning)))
+        })
     }
 
     fn with_experiment<T>(

@@ -6,8 +6,12 @@ use crate::experiment::tuning::{Outcome, Standing, Tuning};
 
 pub(crate) fn tuned_config(outcome: &Outcome, tuning: &Tuning) -> String {
     let comment = |line: String| format!("# {}\n", escape::terminal(&line));
-    String::from_iter(summary(outcome, tuning).into_iter().map(comment))
-        + &outcome.winner.variant.to_toml()
+    let mut winner = outcome.winner.variant.clone();
+    // Each game of a sweep has its own winner, and a config cannot hold one table twice.
+    if !tuning.plan.arena.is_empty() {
+        winner.table += &format!(" at {}", tuning.plan.arena);
+    }
+    String::from_iter(summary(outcome, tuning).into_iter().map(comment)) + &winner.to_toml()
 }
 
 fn summary(outcome: &Outcome, tuning: &Tuning) -> Vec<String> {

@@ -3,6 +3,7 @@
 use super::contest::Contest;
 use super::summary::Summary;
 use super::units::Unit;
+use crate::base::grouping::grouped;
 use crate::base::matching::Matching;
 use crate::base::metric::Metric;
 use crate::base::text::human;
@@ -33,6 +34,17 @@ pub(super) fn of(agents: &[Summary], contests: &[Contest], metric: Metric) -> Ve
              early tends to be overstated."
                 .into(),
         );
+    }
+    let unvalued = agents.iter().filter(|agent| agent.is_study() && agent.bias().is_none());
+    let unvalued = grouped(unvalued, |each| each.agent.table.clone()).into_iter().map(|it| it.0);
+    let unvalued = human::abridged(unvalued, 3).join(", ");
+    if !unvalued.is_empty() {
+        notes.push(format!(
+            "No bias or error is given without values in the reference's unit: {unvalued}."
+        ));
+    }
+    if let Some(unit) = agents.iter().find_map(Summary::unusual_unit) {
+        notes.push(format!("Regret and values are in the reference's {unit}, not in points."));
     }
     let is_few = |agent: &&Summary| match agent.unit {
         Unit::Position => agent.units(metric).count < FEW_GAMES,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::summary::Summary;
 use crate::analysis::Options;
 use crate::analysis::reading::Agent;
-use crate::base::matching::Matching;
+use crate::base::matching::{Matching, without_game};
 
 /// The agents that played one game, each known by its position in the comparison. No test reaches
 /// from one contest into another.
@@ -65,9 +65,18 @@ fn baseline(agents: &[&Agent], options: &Options) -> usize {
     let preference = |&at: &usize| {
         let Agent { name, table, origin, stop, .. } = agents[at];
         let is_fit = options.swept().is_none_or(|param| agents[at].param(param).is_some());
-        let is_that_of_stop = stop.as_ref().is_some_and(|stop| stop.baseline == origin.name)
-            && origin.input == agents[0].origin.input;
-        (is_named(name), is_named(table), is_named(&origin.name), is_fit, is_that_of_stop)
+        let stop = stop.as_ref().filter(|_| origin.input == agents[0].origin.input);
+        let is_that_of_stop = stop
+            .map(|it| {
+                (
+                    it.baseline == origin.name,
+                    without_game(&it.baseline) == without_game(&origin.name),
+                )
+            })
+            .unwrap_or_default();
+        // An agent that is named in one game is the baseline of the others too.
+        let is_twin = options.baseline.as_deref().map(without_game) == Some(without_game(name));
+        (is_named(name), is_named(table), is_named(&origin.name), is_twin, is_fit, is_that_of_stop)
     };
     (0..agents.len()).rev().max_by_key(preference).unwrap_or(0)
 }

@@ -6,7 +6,7 @@ use super::summary::Summary;
 use super::units::Unit;
 use super::{Comparison, testing};
 use crate::base::grouping::grouped;
-use crate::base::matching::Matching;
+use crate::base::matching::{Matching, without_game};
 use crate::base::metric::Metric;
 use crate::base::stats::Sample;
 use crate::base::text::human;
@@ -38,12 +38,18 @@ impl Comparison {
 
     /// Whom the agents are tested against, as in `uct at the same budget.time`.
     pub(crate) fn baselines(&self) -> String {
+        let label = |name: &str| match self.contests.len() {
+            1 => self.labels.of(name),
+            _ => self.labels.of(&without_game(name)),
+        };
         let rival = |contest: &Contest, index: usize| {
             let agent = &self.agents[index];
             let is_matched = self.is_matched(contest, &(agent, agent.contrast?));
             Some(match contest.matching.as_ref().filter(|_| is_matched) {
-                Some(Matching { param, baseline, .. }) => format!("{baseline} at the same {param}"),
-                None => self.agents[contest.baseline].name().into(),
+                Some(Matching { param, baseline, .. }) => {
+                    format!("{} at the same {param}", label(baseline))
+                }
+                None => label(self.agents[contest.baseline].name()),
             })
         };
         let rivals = self.contests.iter().flat_map(|contest| {

@@ -6,6 +6,7 @@ mod caveats;
 mod contest;
 mod contrast;
 mod findings;
+mod study;
 mod summary;
 mod testing;
 #[cfg(test)]
@@ -16,11 +17,12 @@ use std::path::Path;
 
 pub(crate) use contest::Contest;
 pub(crate) use contrast::Verdict;
+pub(crate) use study::Judged;
 pub(crate) use summary::Summary;
 pub(crate) use units::Unit;
 
 use super::Options;
-use super::reading::{Agent, Games, Gathered, Input, Measure, Reference, games_played};
+use super::reading::{Agent, Games, Gathered, Input, Labels, Measure, Reference, games_played};
 use crate::base::error::{Error, Result};
 use crate::base::grouping::grouped;
 use crate::base::metric::Metric;
@@ -35,6 +37,8 @@ pub(crate) struct Comparison {
     /// One for each game that was played. Each agent is in one of them.
     pub(crate) contests: Vec<Contest>,
     pub(crate) references: Vec<Reference>,
+    /// What tables call the agents.
+    pub(crate) labels: Labels,
     /// Sentences on the limits of the data. They hold users' text, unescaped.
     pub(crate) notes: Vec<String>,
     /// Those that it was read with.
@@ -62,7 +66,17 @@ impl Comparison {
             agents[index].contrast = Some(contrast);
         }
         notes.extend(caveats::of(&agents, &contests, metric));
-        Ok(Self { inputs, agents, metric, contests, references, notes, options: options.clone() })
+        let labels = Labels::read(&inputs, agents.iter().map(|each| &each.agent));
+        Ok(Self {
+            inputs,
+            agents,
+            metric,
+            contests,
+            references,
+            labels,
+            notes,
+            options: options.clone(),
+        })
     }
 
     /// The parameter at whose equal values agents are tested.
@@ -87,6 +101,11 @@ impl Comparison {
         let mut ranked: Vec<_> = self.agents.iter().collect();
         ranked.sort_by(|a, b| b.merit(metric).total_cmp(&a.merit(metric)));
         ranked
+    }
+
+    /// Whether each game is a single decision, whose score and tiles say nothing.
+    pub(crate) fn is_study(&self) -> bool {
+        self.metric == Metric::Regret && self.agents.iter().all(Summary::is_study)
     }
 
     pub(crate) fn is_partial(&self) -> bool {

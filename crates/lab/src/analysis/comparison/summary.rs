@@ -98,7 +98,7 @@ impl Summary {
     /// Estimates the optimal score, whichever agent played.
     pub(crate) fn score_plus_regret(&self) -> Option<PlusMinus> {
         let total = |(game, lost)| Some((game, self.rows.get(game, Measure::Score)? + lost));
-        self.estimate(self.values(Metric::Regret).filter_map(total))
+        self.estimate(self.values(Metric::Regret).filter_map(total)).filter(|_| !self.is_study())
     }
 
     pub(crate) fn per_second(&self, measure: Measure) -> Option<f64> {
@@ -147,11 +147,11 @@ impl Summary {
         values(&self.rows, measure(metric))
     }
 
-    fn estimate(&self, values: impl Values) -> Option<PlusMinus> {
+    pub(super) fn estimate(&self, values: impl Values) -> Option<PlusMinus> {
         Some(self.unit.moments(&self.rows, values)?.estimate_with(self.confidence))
     }
 
-    fn share(&self, values: impl Values) -> Option<Proportion> {
+    pub(super) fn share(&self, values: impl Values) -> Option<Proportion> {
         Some(self.unit.share(&self.rows, values)?.with(self.confidence))
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::base::matching::Entrant;
 use crate::base::stats::Histogram;
 use crate::experiment::config::Goal;
-use crate::experiment::folder::{Fingerprint, StopEntry};
+use crate::experiment::folder::{Fingerprint, StopEntry, StudyEntry};
 
 /// Who played.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,7 @@ pub(crate) struct Conditions {
     /// The hash of its start positions.
     pub(crate) book: Option<String>,
     pub(crate) goal: Option<Goal>,
+    pub(crate) study: Option<StudyEntry>,
     pub(super) four_chance: f64,
     pub(super) largest_tile: u32,
     pub(crate) parameters: HashMap<String, Value>,
@@ -60,6 +61,8 @@ pub(crate) struct Origin {
     pub(crate) input: usize,
     /// Its name in that input.
     pub(crate) name: String,
+    /// How many of its games, from the first, come from there.
+    pub(crate) games: usize,
     /// Its best, median and worst game by score, if its games are numbered.
     pub(crate) notable_games: Option<[GameRow; 3]>,
 }

@@ -62,9 +62,13 @@ impl Columns {
         // Of the other columns, only those that tell rows apart can be true of several agents.
         let is_common =
             |measure| matches!(measure, Measure::Seed | Measure::Start | Measure::Number);
-        for &(measure, name, _) in
-            Measure::COLUMNS[1..].iter().filter(|it| scores.len() == 1 || is_common(it.0))
-        {
+        // Outside a study, a column named `value` may mean anything.
+        let is_study = names.iter().any(|name| name == Measure::ReferenceValue.name());
+        let is_read = |measure| {
+            (scores.len() == 1 || is_common(measure))
+                && (is_study || !matches!(measure, Measure::Value | Measure::Agrees))
+        };
+        for &(measure, name, _) in Measure::COLUMNS[1..].iter().filter(|it| is_read(it.0)) {
             match sheet.column(name) {
                 Ok(column) => optional.extend(column.map(|column| (measure, column))),
                 Err(error) => unusable.push((measure, error)),

@@ -55,6 +55,7 @@ impl GamesFile {
                 games.select(&order);
             }
             agent.origin.notable_games = notable_games(&games);
+            agent.origin.games = games.count();
             if games.count() > 0 {
                 file.agents.push((agent, games));
             }
@@ -156,18 +157,20 @@ impl AgentRows {
     fn start(name: &str, sheet: &Sheet, columns: &Columns, run: &RunState) -> Self {
         let variant_of = name.split_once('[').filter(|parts| !parts.0.is_empty());
         let (manifest, entry) = (&run.manifest, run.agent(name));
+        let arena = manifest.arena_of(entry);
         let mut parameters = HashMap::from_iter(entry.parameters.clone());
-        trainings::spell_out_networks(&mut parameters, &manifest.networks);
+        trainings::spell_out_networks(&mut parameters, &arena.networks);
         let mut agent = Agent {
             name: name.into(),
             table: variant_of.map_or(name, |parts| parts.0).into(),
             partial: !manifest.complete || entry.partial,
-            optimal_score: manifest.optimal_score,
+            optimal_score: arena.optimal_score,
             stop: manifest.stop.clone(),
             conditions: run.has_manifest.then(|| Conditions {
-                book: manifest.book.as_ref().map(|book| book.hash.clone()),
+                book: arena.book.as_ref().map(|book| book.hash.clone()),
                 goal: manifest.goal,
-                four_chance: manifest.four_chance,
+                study: arena.study.clone(),
+                four_chance: arena.four_chance,
                 largest_tile: manifest.largest_tile,
                 parameters,
                 given: entry.given.clone(),

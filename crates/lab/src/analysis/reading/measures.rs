@@ -17,6 +17,10 @@ pub(crate) enum Measure {
     Regret,
     OptimalShare,
     Success,
+    /// In a study, the agent's value of the position, if that is in the reference's unit.
+    Value,
+    ReferenceValue,
+    Agrees,
     /// That of the final board.
     TileSum,
     /// The number of the position that it started from.
@@ -30,7 +34,7 @@ pub(crate) enum Measure {
 
 impl Measure {
     /// In the order above.
-    pub(super) const COLUMNS: [(Self, &str, Range); 16] = [
+    pub(super) const COLUMNS: [(Self, &str, Range); 19] = [
         (Self::Score, "score", Range::Any),
         (Self::MaxTile, "max_tile", Range::Tile),
         (Self::Moves, "moves", Range::Count),
@@ -43,6 +47,9 @@ impl Measure {
         (Self::Regret, "regret", Range::Any),
         (Self::OptimalShare, "optimal_share", Range::Share),
         (Self::Success, "success", Range::Flag),
+        (Self::Value, "value", Range::Any),
+        (Self::ReferenceValue, "reference_value", Range::Any),
+        (Self::Agrees, "agrees", Range::Flag),
         (Self::TileSum, "final_board", Range::Text),
         (Self::Start, "start", Range::Label),
         (Self::Number, "game", Range::Count),

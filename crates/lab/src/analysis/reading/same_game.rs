@@ -3,22 +3,34 @@
 
 use super::agent::Agent;
 use super::measures::{Games, Measure};
+use crate::base::grouping::grouped;
+
+/// The places among the [`rules`] of those that are told by a hash.
+const HASHES: [usize; 2] = [4, 5];
 
 /// Each rule by its name, with its setting in words if the files tell it.
-fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 6] {
+fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 7] {
     let known = agent.conditions.as_ref();
     let size = agent.size.as_deref().map(str::to_lowercase);
     // Games that made no 32768 are the same under either rule.
     let matters = games.values(Measure::MaxTile).any(|tile| tile >= 32768.0);
     let largest = known.filter(|_| matters).map(|it| it.largest_tile);
     let start = if games.has(Measure::Start) { "from a book" } else { "from the opening" };
-    let goal = known.map(|it| it.goal.map_or("to the end".into(), |goal| format!("to {goal}")));
+    let goal = known.map(|it| match (&it.study, it.goal) {
+        (Some(_), _) => "in a study".into(),
+        (_, Some(goal)) => format!("to {goal}"),
+        _ => "to the end".into(),
+    });
+    let chance = known.map(|it| it.four_chance.to_string());
+    let chance = chance.or(agent.param("four_chance").map(String::from));
+    let study = known.and_then(|it| it.study.as_ref());
     [
         ("size", size.map(|size| format!("on {size}"))),
-        ("four_chance", known.map(|it| format!("at four_chance {}", it.four_chance))),
+        ("four_chance", chance.map(|chance| format!("at four_chance {chance}"))),
         ("largest tile", largest.map(|tile| format!("with tiles up to {tile}"))),
         ("book", Some(start.into())),
         ("book", known.and_then(|it| Some(format!("with the book {:.8}", it.book.as_ref()?)))),
+        ("reference", study.map(|it| format!("judged by the answers {:.8}", it.hash))),
         ("goal", goal),
     ]
 }
@@ -34,8 +46,12 @@ pub(super) fn differing_rule(a: &(Agent, Games), b: &(Agent, Games)) -> Option<&
 pub(crate) fn games_played(agents: &[(Agent, Games)]) -> Vec<String> {
     let all = Vec::from_iter(agents.iter().map(|(agent, games)| rules(agent, games)));
     let varies = |&rule: &usize| {
-        let mut settings = all.iter().filter_map(|rules| rules[rule].1.as_ref());
-        settings.next().is_some_and(|first| settings.any(|other| other != first))
+        // Each size and chance has a book and a reference of its own, which then go without saying.
+        let implied_by = if HASHES.contains(&rule) { 0..2 } else { 0..0 };
+        grouped(&all, |rules| rules[implied_by.clone()].to_vec()).iter().any(|(_, alike)| {
+            let mut settings = alike.iter().filter_map(|rules| rules[rule].1.as_ref());
+            settings.next().is_some_and(|first| settings.any(|other| other != first))
+        })
     };
     let varying = Vec::from_iter((0..all[0].len()).filter(varies));
     let words = all.iter().map(|rules| {

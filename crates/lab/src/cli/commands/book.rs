@@ -12,8 +12,9 @@ use crate::library::{BookRecipe, Lab, Moment};
 
 /// Collect start positions from an agent's games, for the `book` of an experiment
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("moment").required(true))]
+#[command(group = clap::ArgGroup::new("moment"))]
 #[command(after_help = "Examples:
+  lab book --agent expectimax --positions 1000 --out any.txt
   lab book --agent expectimax --moves-before-loss 25 --positions 500 --out danger.txt
   lab book --agent expectimax:budget.depth=3 --tile-sum 8000 --positions 200 --out late.txt")]
 pub(crate) struct Args {
@@ -28,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, group = "moment", value_name = "N")]
     #[arg(value_parser = value_parser!(u64).range(BookRecipe::MOVES_BEFORE_LOSS))]
     moves_before_loss: Option<u64>,
-    /// How many positions to collect
+    /// How many positions to collect. With no stage, any unforced move is as likely
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(BookRecipe::POSITIONS))]
     positions: u64,
     /// The file to write, with one position on each line
@@ -46,7 +47,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, lab: Lab) -> Result<()> {
     let Args { agent, tile_sum, moves_before_loss, positions, out, rules, seed, machine } = args;
     let moment = tile_sum.map(Moment::TileSum).or(moves_before_loss.map(Moment::BeforeLoss));
-    let moment = moment.expect("clap asks for one of them");
+    let moment = moment.unwrap_or(Moment::Any);
     let lab = machine.apply(lab);
     signals::end_soon(&lab.watch)?;
     lab.collect_book(&agent, rules.rules(), moment, positions, seed, &out)?;

@@ -20,7 +20,7 @@ pub(crate) enum BookSource {
     Recipe(BookRecipe),
 }
 
-/// How to collect a book from an agent's games, each of which gives at most one position.
+/// How to collect a book from an agent's games.
 #[derive(Clone)]
 pub(crate) struct BookRecipe {
     pub(crate) agent: Variant,
@@ -32,6 +32,8 @@ pub(crate) struct BookRecipe {
 /// Which position of a game goes into the book.
 #[derive(Clone, Copy)]
 pub(crate) enum Moment {
+    /// Any with a choice of moves, each as likely as the next.
+    Any,
     /// The first that has at least this tile sum.
     TileSum(u64),
     /// The one so many moves before the end, if the agent survives it only now and then.
@@ -41,6 +43,7 @@ pub(crate) enum Moment {
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Any => f.write_str("with a choice of moves"),
             Self::TileSum(sum) => write!(f, "at a tile sum of {sum}"),
             Self::BeforeLoss(moves) => write!(f, "in danger, {moves} moves before a loss"),
         }
@@ -75,6 +78,7 @@ impl BookSource {
         let integer = |key, range| node.required("book", key)?.integer(key, range);
         let seed = node.get("seed").map(|seed| seed.integer("seed", 0..=u64::MAX)).transpose()?;
         let moment = match (node.get("tile_sum"), node.get("moves_before_loss")) {
+            (None, None) => Moment::Any,
             (Some(_), None) => Moment::TileSum(integer("tile_sum", BookRecipe::TILE_SUMS)?),
             (None, Some(_)) => {
                 Moment::BeforeLoss(integer("moves_before_loss", BookRecipe::MOVES_BEFORE_LOSS)?)
@@ -82,7 +86,7 @@ impl BookSource {
             _ => {
                 return Err(node
                     .place
-                    .refuse("`book` needs either `tile_sum` or `moves_before_loss`"));
+                    .refuse("`book` takes `tile_sum` or `moves_before_loss`, not both"));
             }
         };
         Ok(Self::Recipe(BookRecipe {

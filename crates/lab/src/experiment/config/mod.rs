@@ -4,6 +4,7 @@
 //! document, and the plan is read from it. Nothing here trains, solves or plays.
 
 mod agents;
+mod arenas;
 mod book;
 mod catalogue;
 mod document;
@@ -17,6 +18,7 @@ mod recorded;
 mod rules;
 mod source;
 mod space;
+mod study;
 mod sweep;
 #[cfg(test)]
 mod tests;

@@ -16,11 +16,10 @@ use super::sweep::Sweep;
 use super::variant::Variant;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::matching::GAME_KEYS;
 
 const MOST_SEEDS: usize = 1000;
 const THREADS: &str = "threads";
-/// A recipe takes these keys from the top of its config.
-const RULES: [&str; 2] = ["size", "four_chance"];
 
 /// By name. A table that sweeps its seed has one for each, named as `NAME[seed=2]` is.
 pub(crate) type Recipes = IndexMap<String, NetworkRecipe>;
@@ -202,7 +201,7 @@ fn read_recipe(name: &str, table: &Node, config: &Node, directory: &Path) -> Res
         return Err(table.place.refuse(format!("`{title}` needs `episodes` or `moves`")));
     }
     table.get("from").map_or_else(|| table.required(&title, "patterns"), Ok)?;
-    let node = |key: &str| table.get(key).or(config.get(key).filter(|_| RULES.contains(&key)));
+    let node = |key: &str| table.get(key).or(config.get(key).filter(|_| GAME_KEYS.contains(&key)));
     let mut texts = Vec::new();
     for Setting { name: key, kind, text, .. } in defaults.settings() {
         let text = match (node(key), kind) {
@@ -210,7 +209,7 @@ fn read_recipe(name: &str, table: &Node, config: &Node, directory: &Path) -> Res
             (Some(value), SettingKind::Whole) => value.integer(key, 0..=u64::MAX)?.to_string(),
             (Some(value), SettingKind::Number) => value.number(key)?.to_string(),
             (Some(value), SettingKind::Text(_)) => value.text(key)?.to_owned(),
-            (None, _) if RULES.contains(key) => text.clone().unwrap_or_default(),
+            (None, _) if GAME_KEYS.contains(key) => text.clone().unwrap_or_default(),
             (None, _) => continue,
         };
         texts.push((*key, text));

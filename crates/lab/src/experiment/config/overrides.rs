@@ -72,6 +72,9 @@ fn apply(document: &mut Node, setting: &str, origin: String) -> Result<()> {
             stop_sweeping(document.entry(&keys[..2], &place)?, inner, &place)?;
         }
     }
+    if let [rule] = keys[..] {
+        document.remove(&["sweep", rule]);
+    }
     *document.entry(&keys, &place)? = parse::argument(value, &place, depth)?;
     Ok(())
 }

@@ -79,7 +79,8 @@ impl fmt::Display for Goal {
 impl Stop {
     pub(super) fn read(node: &Node, variants: &[Variant]) -> Result<Self> {
         node.allow_only("stop", &["margin", "baseline"])?;
-        if variants.iter().all(|variant| variant.agent() == variants[0].agent()) {
+        let agent = Variant::agent_in_any_game;
+        if variants.iter().all(|variant| agent(variant) == agent(&variants[0])) {
             return Err(node
                 .place
                 .refuse("`stop` ends comparisons, so it needs two agents or more"));
@@ -93,9 +94,7 @@ impl Stop {
             let name = baseline.text("stop.baseline")?;
             let names = || variants.iter().map(|variant| variant.name.as_str());
             // A table stands for its first variant.
-            if let Some(found) = variants
-                .iter()
-                .find(|it| [&it.name, &it.agent(), &it.table].iter().any(|own| *own == name))
+            if let Some(found) = variants.iter().find(|it| it.names().iter().any(|own| own == name))
             {
                 return Ok(found.name.clone());
             }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use search::suggest;
 
+use super::arenas::Arena;
 use super::document::Node;
 use super::{Overrides, networks, parse};
 use crate::base::error::{Error, Result};
@@ -13,7 +14,7 @@ use crate::base::files::fit_to_share;
 use crate::base::limits;
 use crate::base::text::read_text;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 18] = [
     "description",
     "group",
     "games",
@@ -22,6 +23,8 @@ const KEYS: [&str; 16] = [
     "four_chance",
     "book",
     "goal",
+    "study",
+    "sweep",
     "stop",
     "record",
     "largest_tile",
@@ -32,7 +35,8 @@ const KEYS: [&str; 16] = [
     "format_version",
 ];
 /// What `[tune]` may change for `lab tune`.
-const TUNE_KEYS: [&str; 7] = ["games", "seed", "size", "four_chance", "book", "goal", "agents"];
+const TUNE_KEYS: [&str; 9] =
+    ["games", "seed", "size", "four_chance", "sweep", "book", "goal", "study", "agents"];
 const LOCAL_FOLDER: &str = "experiments";
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/experiments.rs"));
 
@@ -102,9 +106,19 @@ impl Source {
         Ok([text_at(&document, "group")?, text_at(&document, "description")?])
     }
 
-    /// The config's network recipes. It need not have any agents.
+    /// The config's network recipes, for each game that it sweeps. It need not have any agents.
     pub(crate) fn recipes(&self) -> Result<networks::Recipes> {
-        networks::read(&self.document(&Overrides::default())?, self.directory())
+        let mut all = networks::Recipes::new();
+        for arena in Arena::all_of(&self.document(&Overrides::default())?)? {
+            for (mut name, mut recipe) in networks::read(&arena.document, self.directory())? {
+                if !arena.swept.is_empty() {
+                    recipe.swept_table.get_or_insert(name.clone());
+                    name += &format!("[{}]", arena.name());
+                }
+                all.insert(name, recipe);
+            }
+        }
+        Ok(all)
     }
 
     /// The config's `[figures]` table, unchecked. It need not have any agents.

@@ -283,7 +283,7 @@ fn the_rules_of_games_are_read_and_their_faults_named() {
         ("largest_tile = 2048", "32768 or 65536"),
         ("book = 5", "a file's name"),
         ("book = { agent = 'greedy', tile_sum = 100 }", "needs `positions`"),
-        ("book = { agent = 'greedy', tile_sum = 100, moves_before_loss = 9 }", "needs either"),
+        ("book = { agent = 'greedy', tile_sum = 100, moves_before_loss = 9 }", "not both"),
         ("book = { agent = 'gredy', tile_sum = 100, positions = 1 }", "did you mean `greedy`?"),
     ] {
         assert_refused(&format!("\n{line}\n{agents}"), &[], "e.toml:2", cause);

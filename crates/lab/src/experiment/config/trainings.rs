@@ -9,13 +9,24 @@ use super::networks::{Recipes, trainings_of};
 use super::variant::Variant;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::base::matching::{TRAINING, without_training};
+use crate::base::matching::{TRAINING, without_game, without_training};
 use crate::base::text::human;
 
 impl Variant {
     /// Its name without its training, which is how tables, figures and `stop` know it.
     pub(crate) fn agent(&self) -> String {
         without_training(&self.name, &self.swept)
+    }
+
+    /// The same without its arena.
+    pub(crate) fn agent_in_any_game(&self) -> String {
+        if self.arena.is_empty() { self.agent() } else { without_game(&self.agent()) }
+    }
+
+    /// What a user may call it: its own name, or one that it shares with its other trainings, with
+    /// itself in other games, or with its table.
+    pub(super) fn names(&self) -> [String; 4] {
+        [self.name.clone(), self.agent(), self.agent_in_any_game(), self.table.clone()]
     }
 
     /// A variant for each seed of its recipe, such as `uct[network.seed=2]`. If that sweeps none,

@@ -19,6 +19,8 @@ pub(crate) struct Variant {
     pub(crate) name: String,
     /// The `NAME` of its `[agents.NAME]`.
     pub(crate) table: String,
+    /// The [game](super::Plan::arena) that it plays.
+    pub(crate) arena: String,
     /// Each swept path that has an effect here, with this variant's value as text.
     pub(crate) swept: Vec<(String, String)>,
     pub(crate) spec: Spec,
@@ -49,7 +51,8 @@ impl Variant {
     ) -> Result<Self, ParamError> {
         let spec: Spec = text.parse()?;
         let blueprint = registry.configure(&spec, rules)?.into();
-        Ok(Self { name: text.into(), table: text.into(), swept: Vec::new(), spec, blueprint })
+        let (name, table) = (text.into(), text.into());
+        Ok(Self { name, table, arena: String::new(), swept: Vec::new(), spec, blueprint })
     }
 
     /// This variant under its own name, with other settings.
@@ -97,16 +100,34 @@ impl Variant {
         };
 
         let (name, table) = (table.clone(), table.clone());
-        let mut variant = Self { name, table, swept: Vec::new(), spec, blueprint };
+        let mut variant =
+            Self { name, table, arena: String::new(), swept: Vec::new(), spec, blueprint };
         for Choice { axis, value } in &choices {
             variant.swept.push((axis.path.clone(), variant.label(&axis.path, value)?));
         }
-        if !variant.swept.is_empty() {
-            let settings = variant.swept.iter().map(|(path, value)| format!("{path}={value}"));
-            variant.name += &format!("[{}]", Vec::from_iter(settings).join(","));
-        }
+        variant.name_by_sweep();
         let effective = agent.leaves().iter().map(|(path, value)| setting(path, value)).collect();
         Ok(Configured { variant, agent, effective, idle, may_repeat })
+    }
+
+    /// Puts it in an `arena`, whose swept `rules` then begin its name.
+    pub(super) fn enter(&mut self, arena: &str, rules: &[(String, String)]) -> Result<()> {
+        let is_rule = |path: &&String| rules.iter().any(|(key, _)| key == *path);
+        if let Some(path) = self.swept.iter().map(|(path, _)| path).find(is_rule) {
+            let problem = format!("`{path}` is swept both by the game and by `{}`", self.table);
+            return Err(Error::input(problem));
+        }
+        self.arena = arena.into();
+        self.swept = [rules, &self.swept].concat();
+        self.name_by_sweep();
+        Ok(())
+    }
+
+    fn name_by_sweep(&mut self) {
+        if !self.swept.is_empty() {
+            let settings = self.swept.iter().map(|(path, value)| format!("{path}={value}"));
+            self.name = format!("{}[{}]", self.table, Vec::from_iter(settings).join(","));
+        }
     }
 
     /// Every parameter that applies, with the value that it took.

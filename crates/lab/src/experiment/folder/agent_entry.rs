@@ -17,6 +17,9 @@ pub(crate) struct AgentEntry {
     pub(crate) name: String,
     pub(crate) table: String,
     pub(crate) kind: String,
+    /// Which of the manifest's `arenas` it played in, if the game was swept.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) arena: String,
     /// Each swept path, with its value as text.
     pub(crate) swept: Map<String, Json>,
     /// Every parameter by dotted path, defaults included.

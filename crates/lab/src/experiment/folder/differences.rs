@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{AgentEntry, Manifest};
+use super::{AgentEntry, ArenaEntry, Manifest};
 use crate::base::text::escape::shell_word;
 use crate::base::text::human;
 use crate::experiment::config::NetworkRecipe;
@@ -15,27 +15,19 @@ const MOST_SHOWN: usize = 8;
 /// What differs in anything that decides a game, a line each. Names of experiments, descriptions,
 /// spellings, the order of agents and the number of games decide none.
 ///
-/// An agent or a network that only one side has is no difference.
+/// An agent, an arena or a network that only one side has is no difference.
 pub(super) fn differences(old: &Manifest, new: &Manifest) -> Option<String> {
     let mut lines = Vec::new();
-    compare("", &rules(old), &rules(new), &mut lines);
+    compare("", &of_run(old), &of_run(new), &mut lines);
+    for (name, arena) in new.all_arenas() {
+        let owner = if name.is_empty() { String::new() } else { format!("at {name}: ") };
+        old.find_arena(name).inspect(|old| compare_arenas(&owner, old, arena, &mut lines));
+    }
 
     let old_agents: HashMap<_, _> = old.agents.iter().map(|agent| (&agent.name, agent)).collect();
     for agent in &new.agents {
         if let Some(old) = old_agents.get(&agent.name) {
             lines.extend(settings(old, agent));
-        }
-    }
-
-    for (name, network) in &new.networks {
-        if let Some(old) = old.networks.get(name) {
-            let [mut old, mut network] = [old, network].map(recipe_facts);
-            // The hash is known only once the network is loaded.
-            if !(old.contains_key(HASH) && network.contains_key(HASH)) {
-                old.shift_remove(HASH);
-                network.shift_remove(HASH);
-            }
-            compare(&format!("network `{name}`: "), &old, &network, &mut lines);
         }
     }
 
@@ -58,18 +50,37 @@ pub(crate) fn remedy<'n>(flag: &str, agents: impl IntoIterator<Item = &'n str>) 
     }
 }
 
-fn rules(manifest: &Manifest) -> Map<String, Value> {
-    let Manifest { seed, size, four_chance, largest_tile, book, goal, .. } = manifest;
-    let rules = [
-        ("seed", json!(seed)),
-        ("size", json!(size)),
-        ("four_chance", json!(four_chance)),
-        ("largest_tile", json!(largest_tile)),
-        ("book", json!(book)),
-        ("goal", json!(goal)),
-    ];
-    let rules = rules.into_iter().filter(|(_, value)| !value.is_null());
-    rules.map(|(key, value)| (key.to_owned(), value)).collect()
+fn of_run(Manifest { seed, largest_tile, goal, .. }: &Manifest) -> Map<String, Value> {
+    present([("seed", json!(seed)), ("largest_tile", json!(largest_tile)), ("goal", json!(goal))])
+}
+
+fn compare_arenas(owner: &str, old: &ArenaEntry, new: &ArenaEntry, lines: &mut Vec<String>) {
+    let facts = |ArenaEntry { size, four_chance, book, study, .. }: &ArenaEntry| {
+        present([
+            ("size", json!(size)),
+            ("four_chance", json!(four_chance)),
+            ("book", json!(book)),
+            // A reference is known by its answers, whatever it is called.
+            ("study", json!(study.as_ref().map(|it| format!("judged by answers {}", it.hash)))),
+        ])
+    };
+    compare(owner, &facts(old), &facts(new), lines);
+    for (name, network) in &new.networks {
+        if let Some(old) = old.networks.get(name) {
+            let [mut old, mut network] = [old, network].map(recipe_facts);
+            // The hash is known only once the network is loaded.
+            if !(old.contains_key(HASH) && network.contains_key(HASH)) {
+                old.shift_remove(HASH);
+                network.shift_remove(HASH);
+            }
+            compare(&format!("{owner}network `{name}`: "), &old, &network, lines);
+        }
+    }
+}
+
+fn present<const N: usize>(facts: [(&str, Value); N]) -> Map<String, Value> {
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_null());
+    facts.map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
 /// With another kind, every parameter differs too, so the kind comes first. A default that the

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::journal::Journal;
 use super::{AgentEntry, Manifest, differences, layout};
 use crate::base::error::{Error, Result};
+use crate::base::grouping::grouped;
 
 pub(super) const START_AGAIN: &str = "choose another --out, or add --fresh to delete those results";
 
@@ -56,14 +57,20 @@ impl Earlier {
 }
 
 /// The part of a manifest that later runs are bound by: the agents that have a game in `journal`,
-/// and their networks. An agent that failed in its first game can so be corrected. Every agent of
+/// and their arenas. An agent that failed in its first game can so be corrected. Every agent of
 /// a complete run counts, since it has rows even if the journal has lost its games.
 fn with_games(mut manifest: Manifest, journal: &Journal) -> Manifest {
     let is_complete = manifest.complete;
     manifest.agents.retain(|agent| is_complete || journal.count_of(&agent.name) > 0);
-    let values = manifest.agents.iter().flat_map(|agent| agent.parameters.values());
-    let named = HashSet::<_>::from_iter(values.filter_map(Value::as_str));
-    manifest.networks.retain(|name, _| named.contains(name.as_str()));
+    let mut played = Manifest::default();
+    for (name, agents) in grouped(&manifest.agents, |agent| agent.arena.as_str()) {
+        let values = agents.iter().flat_map(|agent| agent.parameters.values());
+        let named = HashSet::<_>::from_iter(values.filter_map(Value::as_str));
+        let arena = played.arena_mut(name);
+        arena.clone_from(manifest.arena_of(agents[0]));
+        arena.networks.retain(|name, _| named.contains(name.as_str()));
+    }
+    (manifest.unswept, manifest.arenas) = (played.unswept, played.arenas);
     manifest
 }
 

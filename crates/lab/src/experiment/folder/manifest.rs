@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use engine::{FourChance, LargestTile, Rules, Size};
+use engine::{LargestTile, Rules, Size};
 use search::suggest;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::{AgentEntry, Environment, Shard, layout};
+use super::{AgentEntry, ArenaEntry, Environment, Shard, layout};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
 use crate::base::limits;
@@ -29,13 +28,15 @@ pub(crate) struct Manifest {
     /// For each agent, over all shards.
     pub(crate) games: u64,
     pub(crate) seed: u64,
-    pub(crate) size: String,
-    #[serde(default = "standard_four_chance")]
-    pub(crate) four_chance: f64,
+    /// The game that is played where the rules are not swept.
+    #[serde(flatten, skip_serializing_if = "ArenaEntry::is_unused")]
+    pub(crate) unswept: ArenaEntry,
+    /// The others, by their swept rules, such as `four_chance=0.5`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) arenas: BTreeMap<String, ArenaEntry>,
     #[serde(default = "first_largest_tile")]
     pub(crate) largest_tile: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) book: Option<BookEntry>,
+
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) goal: Option<Goal>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,8 +44,7 @@ pub(crate) struct Manifest {
     /// The most that any of its games has.
     pub(crate) record: Record,
     pub(crate) shard: Option<Shard>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) optimal_score: Option<f64>,
+
     /// The shell command that plays the whole experiment again.
     pub(crate) command: String,
     /// The changes that it makes to the config.
@@ -58,16 +58,11 @@ pub(crate) struct Manifest {
     /// Those of other shards, and those from before a resumption.
     pub(crate) other_environments: Vec<Environment>,
     pub(crate) agents: Vec<AgentEntry>,
-    /// Each network's recipe and the `hash` of its weights, by recipe name or weights file.
-    pub(crate) networks: BTreeMap<String, Map<String, Value>>,
+
     /// The config's text, before any `--set`.
     pub(crate) config: String,
     /// The plots and histograms that are the lab's. Each is listed before it is written.
     pub(crate) files: Option<Vec<String>>,
-}
-
-fn standard_four_chance() -> f64 {
-    FourChance::STANDARD.get()
 }
 
 /// Version 1 had no other.
@@ -81,16 +76,6 @@ fn way_between(from: &Path, to: &Path) -> Option<PathBuf> {
     let (steps, common) = from.ancestors().enumerate().find(|(_, it)| to.starts_with(it))?;
     let up = PathBuf::from_iter(vec![".."; steps]);
     Some(up.join(to.strip_prefix(common).ok()?.to_str()?).components().collect())
-}
-
-/// The positions that the games start from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct BookEntry {
-    pub(crate) hash: String,
-    pub(crate) positions: u64,
-    /// Whether the seed orders them. Before version 3, games took them as they were listed.
-    #[serde(default)]
-    pub(crate) shuffled: bool,
 }
 
 /// The rule by which agents ended before the experiment's number of games.
@@ -171,11 +156,38 @@ impl Manifest {
         self.shard.unwrap_or(Shard::WHOLE)
     }
 
-    pub(crate) fn rules(&self) -> Result<Rules> {
-        let mut rules = Rules::from(self.size.parse::<Size>().map_err(Error::input)?);
-        rules.four_chance = self.four_chance.to_string().parse().map_err(Error::input)?;
-        rules.largest_tile = self.largest_tile.to_string().parse().map_err(Error::input)?;
-        Ok(rules)
+    pub(crate) fn arena_of(&self, agent: &AgentEntry) -> &ArenaEntry {
+        self.arenas.get(&agent.arena).unwrap_or(&self.unswept)
+    }
+
+    pub(crate) fn arena_mut(&mut self, name: &str) -> &mut ArenaEntry {
+        if name.is_empty() {
+            &mut self.unswept
+        } else {
+            self.arenas.entry(name.into()).or_default()
+        }
+    }
+
+    /// Each game that the run has, by name.
+    pub(crate) fn all_arenas(&self) -> impl Iterator<Item = (&str, &ArenaEntry)> {
+        let swept = self.arenas.iter().map(|(name, arena)| (name.as_str(), arena));
+        [("", &self.unswept)].into_iter().chain(swept).filter(|(_, arena)| !arena.is_unused())
+    }
+
+    /// The game of this name, if the run has it.
+    pub(crate) fn find_arena(&self, name: &str) -> Option<&ArenaEntry> {
+        self.all_arenas().find(|(known, _)| *known == name).map(|(_, arena)| arena)
+    }
+
+    pub(crate) fn rules_of(&self, agent: &AgentEntry) -> Result<Rules> {
+        let ArenaEntry { size, four_chance, .. } = self.arena_of(agent);
+        let mut rules = Rules::from(size.parse::<Size>().map_err(Error::input)?);
+        rules.four_chance = four_chance.to_string().parse().map_err(Error::input)?;
+        Ok(rules.with_largest_tile(self.largest_tile()?))
+    }
+
+    pub(crate) fn largest_tile(&self) -> Result<LargestTile> {
+        self.largest_tile.to_string().parse().map_err(Error::input)
     }
 
     /// The agent of this name, or advice on the names that there are.
@@ -211,12 +223,7 @@ impl Manifest {
 
     /// Adds what describes the games that come from `other`.
     pub(super) fn add_facts(&mut self, other: &Self) {
-        for (name, network) in &other.networks {
-            let facts = self.networks.entry(name.clone()).or_default();
-            if !facts.contains_key("hash") {
-                facts.clone_from(network);
-            }
-        }
+        other.all_arenas().for_each(|(name, arena)| self.arena_mut(name).add_facts(arena));
         self.directory = self.directory.take().or_else(|| other.directory.clone());
         self.record = self.record.max(other.record);
     }

@@ -5,6 +5,7 @@
 //! games through a [`Writer`], and hands the [`Finished`] folder to whoever draws its plots.
 
 mod agent_entry;
+mod arena;
 mod bundle;
 mod claim;
 mod differences;
@@ -30,6 +31,7 @@ mod varint;
 mod writer;
 
 pub(crate) use agent_entry::{AgentEntry, is_among, names_in};
+pub(crate) use arena::{ArenaEntry, BookEntry, StudyEntry};
 pub(crate) use bundle::Bundle;
 pub(crate) use claim::Folder;
 pub(crate) use differences::remedy;
@@ -37,11 +39,11 @@ pub(crate) use environment::Environment;
 pub(crate) use export::{changed, export_moves};
 pub(crate) use fingerprint::{Fingerprint, answers_agree};
 pub(crate) use finished::Finished;
-pub(crate) use manifest::{BookEntry, FORMAT_VERSION, Manifest, StopEntry};
+pub(crate) use manifest::{FORMAT_VERSION, Manifest, StopEntry};
 pub(crate) use merge::Shards;
 pub(crate) use moves::{Decisions, Moves};
 pub(crate) use owned_files::shown_in;
-pub(crate) use record::{GameRecord, Regret, Start, TreeMeans};
+pub(crate) use record::{GameRecord, Judgement, Regret, Start, TreeMeans};
 pub(crate) use recordings::Recordings;
 pub(crate) use shard::Shard;
 pub(crate) use valuation::Valuation;

@@ -21,6 +21,8 @@ pub(crate) struct GameRecord {
     pub(crate) think_ns: u64,
     pub(crate) tree: Option<TreeMeans>,
     pub(crate) regret: Option<Regret>,
+    /// Only in a study.
+    pub(crate) judgement: Option<Judgement>,
     pub(crate) moves: Moves,
     pub(crate) decisions: Decisions,
 }
@@ -45,6 +47,30 @@ pub(crate) struct Regret {
     pub(crate) total: f64,
     /// The share of its moves that gave away nothing.
     pub(crate) optimal_share: f64,
+}
+
+/// What a study's reference made of the position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Judgement {
+    /// The agent's value of the position, if it has one in the reference's unit.
+    pub(crate) value: Option<f64>,
+    pub(crate) reference_value: f64,
+    /// The reference's value of each legal move, in numbered order.
+    pub(crate) move_values: [Option<f64>; 4],
+}
+
+impl Judgement {
+    fn to_bits(self) -> [u64; 6] {
+        let [a, b, c, d] = self.move_values;
+        let values = [self.value, Some(self.reference_value), a, b, c, d];
+        values.map(|value| value.unwrap_or(f64::NAN).to_bits())
+    }
+
+    fn from_bits(bits: [u64; 6]) -> Self {
+        let values = bits.map(|bits| Some(f64::from_bits(bits)).filter(|it| !it.is_nan()));
+        let [value, _, move_values @ ..] = values;
+        Self { value, reference_value: f64::from_bits(bits[1]), move_values }
+    }
 }
 
 impl GameRecord {
@@ -86,6 +112,7 @@ impl GameRecord {
             start: None,
             success: None,
             descents: None,
+            judgement: None,
             decisions: Decisions::default(),
         })
     }
@@ -115,11 +142,13 @@ impl GameRecord {
     pub(super) fn encode_groups(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         put_group(&mut bytes, self.descents.map(|descents| [descents]));
+        put_group(&mut bytes, self.judgement.map(Judgement::to_bits));
         bytes
     }
 
     pub(super) fn decode_groups(&mut self, bytes: &mut &[u8]) -> Option<()> {
         self.descents = take_group(bytes)?.map(|[descents]| descents);
+        self.judgement = take_group(bytes)?.map(Judgement::from_bits);
         Some(())
     }
 }

@@ -6,7 +6,7 @@ use engine::{Game, Move};
 use search::Decision;
 
 use super::journal::Journal;
-use super::{AgentEntry, GameRecord, Manifest};
+use super::{AgentEntry, GameRecord, Judgement, Manifest};
 use crate::base::error::{Error, Result};
 
 /// The recorded games of a run, finished or not. It holds an index, and none of the games.
@@ -49,25 +49,28 @@ impl Recordings {
 
     /// Every game, in the order of `games.csv`, with few of them in memory at a time.
     pub(crate) fn games(&self) -> impl Iterator<Item = Result<RecordedGame>> {
-        self.manifest.agents.iter().flat_map(|AgentEntry { name, .. }| {
-            self.journal.games(name).map(|record| self.checked(name, record?))
+        self.manifest.agents.iter().flat_map(|agent| {
+            self.journal.games(&agent.name).map(|record| self.checked(agent, record?))
         })
     }
 
     pub(crate) fn game(&self, agent: &str, number: u64) -> Result<RecordedGame> {
-        let last = self.manifest.games_of(self.manifest.agent(agent)?).saturating_sub(1);
+        let entry = self.manifest.agent(agent)?;
+        let last = self.manifest.games_of(entry).saturating_sub(1);
         for place in self.journal.places_of(agent).iter().filter(|it| it.span.contains(&number)) {
             let mut games = self.journal.read(place)?.games.into_iter();
             if let Some(record) = games.find(|record| record.game == number) {
-                return self.checked(agent, record);
+                return self.checked(entry, record);
             }
         }
         Err(Error::input(format!("game {number} of `{agent}` is not recorded here"))
             .with_help(format!("the whole run has games 0 to {last}")))
     }
 
-    fn checked(&self, agent: &str, record: GameRecord) -> Result<RecordedGame> {
-        let rules = self.manifest.rules().map_err(|error| error.at(self.folder.display()))?;
+    fn checked(&self, entry: &AgentEntry, record: GameRecord) -> Result<RecordedGame> {
+        let agent = &entry.name;
+        let rules =
+            self.manifest.rules_of(entry).map_err(|error| error.at(self.folder.display()))?;
         let (seed, number) = (self.manifest.seed, record.game);
         let start = match record.start {
             Some(start) => Game::from_board(rules, start.board, seed, number),
@@ -92,6 +95,10 @@ impl RecordedGame {
 
     pub(crate) fn number(&self) -> u64 {
         self.record.game
+    }
+
+    pub(crate) fn judgement(&self) -> Option<Judgement> {
+        self.record.judgement
     }
 
     /// The game before its first move.

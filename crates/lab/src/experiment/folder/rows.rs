@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::journal::Journal;
-use super::{AgentEntry, GameRecord, Manifest, layout};
+use super::{AgentEntry, GameRecord, Judgement, Manifest, layout};
 use crate::base::error::Result;
 use crate::base::files::{Growing, Ledger};
 use crate::base::text::guard_cell;
@@ -14,11 +14,15 @@ use crate::base::watch::Watch;
 const FIRST_COLUMNS: &str =
     "agent,game,seed,score,max_tile,moves,simulations,steps,think_ns,final_board,table,kind";
 const LAST_COLUMNS: &str = "size,tree_depth,tree_nodes,regret,optimal_share,descents";
+const STUDY_COLUMNS: &str = "value,reference_value,agrees";
 
 /// Formats rows. The cells that hold text are quoted once for each agent, not once for each game.
 pub(super) struct Rows {
     header: String,
     seed: u64,
+    /// Whether there are the columns of a book, and those of a study.
+    has_book: bool,
+    is_study: bool,
     /// By agent: the cell of its name, and the cells from `table` to `size`.
     text_cells: HashMap<String, (String, String)>,
 }
@@ -35,15 +39,19 @@ impl Rows {
             let value = |path: &&str| agent.swept.get(*path).and_then(|value| value.as_str());
             let values = paths.iter().map(|path| value(path).unwrap_or(""));
             let middle = [&*agent.table, &*agent.kind].into_iter().chain(values);
-            (agent.name.clone(), (cells([&agent.name]), cells(middle.chain([&*manifest.size]))))
+            let middle = middle.chain([&*manifest.arena_of(agent).size]);
+            (agent.name.clone(), (cells([&agent.name]), cells(middle)))
         });
         let columns = |names: &'static str| names.split(',').map(String::from);
         let swept = paths.iter().map(|path| format!("param.{path}"));
-        let optional = [("start", manifest.book.is_some()), ("success", manifest.goal.is_some())];
+        let has_book = manifest.all_arenas().any(|(_, arena)| arena.book.is_some());
+        let is_study = manifest.all_arenas().any(|(_, arena)| arena.study.is_some());
+        let optional =
+            [("start", has_book), ("success", manifest.goal.is_some()), (STUDY_COLUMNS, is_study)];
         let optional = optional.into_iter().filter(|it| it.1).flat_map(|it| columns(it.0));
         let header =
             cells(columns(FIRST_COLUMNS).chain(swept).chain(columns(LAST_COLUMNS)).chain(optional));
-        Self { header, seed: manifest.seed, text_cells: text_cells.collect() }
+        Self { header, seed: manifest.seed, has_book, is_study, text_cells: text_cells.collect() }
     }
 
     /// Replaces the file with all of the journal's games, in config order and then game order.
@@ -88,8 +96,20 @@ impl Rows {
             Some(descents) => write!(out, ",{descents}")?,
             None => write!(out, ",")?,
         }
-        let optional = [record.start.map(|start| start.number), record.success.map(u64::from)];
-        optional.into_iter().flatten().try_for_each(|number| write!(out, ",{number}"))?;
+        match record.start {
+            Some(start) => write!(out, ",{}", start.number)?,
+            None if self.has_book => write!(out, ",")?,
+            None => {}
+        }
+        record.success.iter().try_for_each(|&success| write!(out, ",{}", u8::from(success)))?;
+        match record.judgement.zip(record.regret) {
+            Some((Judgement { value, reference_value, .. }, regret)) => {
+                let value = value.map(|value| format!("{value:.6}")).unwrap_or_default();
+                write!(out, ",{value},{reference_value:.6},{}", regret.optimal_share)?;
+            }
+            None if self.is_study => write!(out, ",,,")?,
+            None => {}
+        }
         writeln!(out)
     }
 }

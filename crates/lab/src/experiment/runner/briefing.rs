@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::base::grouping::grouped;
+
 use crate::base::text::human;
 use crate::base::threads;
 use crate::base::watch::Watch;
@@ -12,8 +13,9 @@ const MOST_VALUES_SHOWN: usize = 8;
 const MOST_NAMES_SHOWN: usize = 3;
 
 pub(super) fn tell(plan: &Plan, thread_count: usize, watch: &Watch) {
-    // The first training of an agent stands for the others.
-    let agents = grouped(&plan.variants, |variant| variant.agent()).into_iter().map(|it| it.1[0]);
+    // The first training of an agent, in the first game, stands for the others.
+    let agents = grouped(&plan.variants, |variant| variant.agent_in_any_game());
+    let agents = agents.into_iter().map(|it| it.1[0]);
     for variants in grouped(agents, |variant| variant.spec.kind()).iter().map(|it| &it.1) {
         let settings = differing_settings(variants);
         if !settings.is_empty() {

@@ -9,6 +9,7 @@ use engine::{FourChance, Game, LargestTile, WideBoard};
 use search::{Registry, Setup};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::game::Conditions;
 use super::{Examined, Examiner, Machine, Pool};
 use crate::base::error::{Error, Result};
 use crate::base::files::{remove_if_present, replace, write_atomically};
@@ -24,6 +25,10 @@ use crate::experiment::resources::cache::{self, Found};
 const MOST_GAMES_A_POSITION: u64 = 100;
 /// How often a position from before a loss is played, to see whether it is contested.
 const TRIES: u64 = 6;
+/// With no stage named, a game gives about so many positions: few enough to lie far apart.
+const POSITIONS_A_GAME: u64 = 4;
+/// The games that tell how long a game is.
+const PILOT_GAMES: u64 = 8;
 
 /// The fingerprint of the agent that collected a cached book, if that was not built in.
 const AGENT_FILE: &str = "agent-1.json";
@@ -37,7 +42,7 @@ pub(crate) struct EarlierBook<'a> {
 }
 
 /// The plan's start positions, if it has a book. A recipe is collected on first use.
-pub(crate) fn book_of(
+pub(super) fn book_of(
     plan: &Plan,
     earlier: Option<EarlierBook>,
     registry: &Registry,
@@ -134,6 +139,7 @@ impl<'a> Collector<'a> {
     fn collect(&self) -> Result<Book> {
         let BookRecipe { agent, moment, positions: wanted, .. } = self.recipe;
         let (mut positions, mut played) = (Vec::new(), 0);
+        let spacing = if matches!(moment, Moment::Any) { self.spacing()? } else { 1 };
         while let missing @ 1.. = wanted.saturating_sub(positions.len() as u64) {
             let count = positions.len() as u64;
             let allowed = (MOST_GAMES_A_POSITION * (count + 1)).saturating_sub(played);
@@ -144,17 +150,49 @@ impl<'a> Collector<'a> {
                     Error::input(fault).with_help("lower that number, or take a stronger agent")
                 );
             }
-            let games = (missing * (played + 1) / (count + 1)).min(allowed);
-            positions.extend(self.positions_of(played..played + games)?);
+            let games = (missing * (played + 1) / (count + 1)).clamp(1, allowed);
+            positions.extend(self.positions_of(played..played + games, spacing)?);
             played += games;
         }
         positions.truncate(*wanted as usize);
         Ok(Book::new(positions))
     }
 
-    fn positions_of(&self, games: Range<u64>) -> Result<Vec<WideBoard>> {
+    /// One in so many unforced moves goes into a book with no stage.
+    fn spacing(&self) -> Result<u64> {
+        let count = |record: &GameRecord| Some(self.unforced(record).len() as u64);
+        let moves: u64 = self.play(&self.plan, None, 0..PILOT_GAMES, count)?.iter().sum();
+        Ok((moves / (PILOT_GAMES * POSITIONS_A_GAME)).max(1))
+    }
+
+    /// The positions of a game that had a choice of moves.
+    fn unforced(&self, record: &GameRecord) -> Vec<WideBoard> {
+        let mut game = Game::new(self.plan.rules, self.plan.seed, record.game);
+        let before = |direction| {
+            let board = (game.legal_moves().len() > 1).then(|| game.true_board());
+            game.play(direction).expect("the game was played so");
+            board
+        };
+        record.moves.iter().filter_map(before).collect()
+    }
+
+    fn positions_of(&self, games: Range<u64>, spacing: u64) -> Result<Vec<WideBoard>> {
         let Plan { rules, seed, .. } = self.plan;
         match self.recipe.moment {
+            // Every move has the same chance, so a long game gives more positions than a short one.
+            Moment::Any => {
+                let drawn = self.play(&self.plan, None, games, |record| {
+                    let lot = |place: u64| {
+                        xxh3_64([seed, record.game, place].map(u64::to_le_bytes).as_flattened())
+                    };
+                    let mut drawn = Vec::from_iter((0..).map(lot).zip(self.unforced(record)));
+                    drawn.retain(|(lot, _)| lot.is_multiple_of(spacing));
+                    // A book may end inside a game, and must not favour its opening.
+                    drawn.sort_by_key(|&(lot, _)| lot);
+                    Some(drawn)
+                })?;
+                Ok(drawn.into_iter().flatten().map(|(_, board)| board).collect())
+            }
             Moment::TileSum(sum) => {
                 let plan = Plan { goal: Some(Goal::TileSum(sum)), ..self.plan.clone() };
                 self.play(&plan, None, games, |record| {
@@ -200,8 +238,8 @@ impl<'a> Collector<'a> {
         games: Range<u64>,
         pick: impl Fn(&GameRecord) -> Option<T>,
     ) -> Result<Vec<T>> {
-        let pool =
-            Pool::new(plan, &self.setup, self.machine.threads(), self.watch)?.with_book(book);
+        let conditions = Conditions { plan, book, setup: &self.setup, judge: None };
+        let pool = Pool::new(plan, vec![conditions], self.machine.threads(), self.watch)?;
         let mut counter = self.watch.counter(games.start, games.end, "games");
         let mut picked = BTreeMap::new();
         pool.play(games.map(|game| (&self.recipe.agent, game)), &mut counter, |bundles| {
@@ -250,6 +288,7 @@ impl<'a> Collector<'a> {
     fn identity(&self) -> String {
         let BookRecipe { agent, moment, positions, seed } = self.recipe;
         let moment = match moment {
+            Moment::Any => "any".to_owned(),
             Moment::TileSum(sum) => sum.to_string(),
             Moment::BeforeLoss(moves) => format!("{moves} before a loss"),
         };

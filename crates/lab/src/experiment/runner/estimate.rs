@@ -33,6 +33,16 @@ pub(crate) struct Sample {
 pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Sample>> {
     let stride = plan.variants.len().div_ceil(MOST_SAMPLES);
     let slice = (SAMPLING / plan.variants.len().div_ceil(stride) as u32).min(LONGEST_SAMPLE);
+    plan.parts().iter().flat_map(|part| estimate_part(part, backend, stride, slice)).collect()
+}
+
+/// Samples every so many variants of one arena, each for a `slice` of time.
+fn estimate_part(
+    plan: &Plan,
+    backend: Backend,
+    stride: usize,
+    slice: Duration,
+) -> Vec<Option<Sample>> {
     let most_moves = moves_to_goal(plan);
     let plan = &Plan { goal: Some(Goal::Moves(most_moves)), ..plan.clone() };
     let (mut setup, mut estimates) = (Setup::default(), Vec::new());
@@ -61,11 +71,12 @@ pub(crate) fn estimate(plan: &Plan, backend: Backend) -> Vec<Option<Sample>> {
 /// Plays the plan's games until the `setup` is cancelled.
 fn sample(plan: &Plan, most_moves: u64, variant: &Variant, setup: &Setup) -> Option<Sample> {
     let (mut players, estimate) = ([variant.blueprint.player(setup).ok()?], Cell::new(None));
-    let (conditions, budget) = (Conditions { plan, book: None, setup }, variant.blueprint.budget());
+    let (conditions, budget) =
+        (Conditions { plan, book: None, setup, judge: None }, variant.blueprint.budget());
     let played = play_together(&mut players, |seat| {
         let (start, mut tally, mut games) = (Instant::now(), Tally::default(), 0);
         while games < ENOUGH_GAMES
-            && let Ok(Some(_)) = conditions.play(seat, games, &mut tally)
+            && let Ok(Some(_)) = conditions.play(variant, seat, games, &mut tally)
         {
             games += 1;
             let seconds = [start.elapsed().as_secs_f64() / games as f64; 2];
@@ -100,7 +111,7 @@ fn moves_to_goal(plan: &Plan) -> u64 {
     let start = match &plan.book {
         Some(BookSource::Recipe(recipe)) => match recipe.moment {
             Moment::TileSum(sum) => sum,
-            Moment::BeforeLoss(_) => 0,
+            Moment::Any | Moment::BeforeLoss(_) => 0,
         },
         Some(BookSource::File(file)) => {
             Book::read(file, plan).map_or(0, |book| book.start(0).1.tile_sum().into())
@@ -112,6 +123,7 @@ fn moves_to_goal(plan: &Plan) -> u64 {
         Some(Goal::TileSum(sum) | Goal::Tile(sum)) => {
             (sum.saturating_sub(start) as f64 / mean_spawn).max(1.0) as u64
         }
+        None if plan.reference.is_some() => 1,
         None => u64::MAX,
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use search::Registry;
 
-use super::collect::{EarlierBook, book_of};
+use super::collect::EarlierBook;
 use super::session::Session;
-use super::{Examiner, Machine, Pool, briefing, describe, resume, stopping};
+use super::{Examiner, Machine, Pool, Prepared, briefing, describe, resume, stopping};
 use crate::base::error::{Error, Result};
 use crate::base::files::is_same_file;
 use crate::base::text::FileNames;
@@ -57,8 +57,10 @@ impl Experiment<'_> {
     /// Makes the checks and remarks that need no folder, and returns the plan of what would play.
     pub(crate) fn rehearse(&self) -> Result<Plan> {
         let plan = self.asked()?;
-        if let Some(BookSource::File(file)) = &plan.book {
-            Book::read(file, &plan)?;
+        for part in plan.parts() {
+            if let Some(BookSource::File(file)) = &part.book {
+                Book::read(file, &part)?;
+            }
         }
         briefing::tell(&plan, self.machine.threads(), self.watch);
         Ok(plan)
@@ -91,16 +93,28 @@ impl Experiment<'_> {
         let plan = &plan;
 
         // Once before training and building, which may take long, and again when hashes are known.
-        manifest.book = folder.earlier().and_then(|earlier| earlier.book.clone());
+        let parts = plan.parts();
+        let earlier = |part: &Plan| folder.earlier()?.find_arena(&part.arena);
+        parts.iter().for_each(|part| describe::add_arena(&mut manifest, part, earlier(part)));
         folder.check(&manifest)?;
         let is_vouched_for = self.vouch.iter().any(|name| name == BOOK);
-        let earlier = manifest.book.as_ref().map(|entry| EarlierBook { entry, is_vouched_for });
-        let book = book_of(plan, earlier, registry, machine, watch)?;
-        let mut setup = machine.prepare(plan, watch)?;
-        describe::add_resources(&mut manifest, plan, &setup, book.as_ref());
-        folder.check(&manifest)?;
-        let examiner = Examiner { plan, registry, setup: &setup, machine, watch };
-        resume::add_fingerprints(&mut manifest, &folder, &examiner, vouched)?;
+        let mut arenas = Vec::new();
+        for part in parts {
+            let book = earlier(&part).and_then(|arena| arena.book.as_ref());
+            let book = book.map(|entry| EarlierBook { entry, is_vouched_for });
+            let prepared = Prepared::new(part, book, registry, machine, watch)?;
+            describe::add_resources(&mut manifest, &prepared);
+            folder.check(&manifest)?;
+            arenas.push(prepared);
+        }
+        let examiners = arenas.iter().map(|Prepared { plan, setup, .. }| Examiner {
+            plan,
+            registry,
+            setup,
+            machine,
+            watch,
+        });
+        resume::add_fingerprints(&mut manifest, &folder, &Vec::from_iter(examiners), vouched)?;
         let lacks_decisions = plan.record == Record::Decisions
             && folder.earlier().is_some_and(|earlier| earlier.record != Record::Decisions);
         let mut writer = Writer::open(folder, manifest, &config)?;
@@ -108,14 +122,19 @@ impl Experiment<'_> {
             watch.warn("the games saved so far have no decisions; --fresh plays them again");
         }
 
-        setup.log = writer.program_log();
-        let pool = &Pool::new(plan, &setup, machine.threads(), watch)?.with_book(book.as_ref());
+        let (log, cancel) = (writer.program_log(), watch.new_halt_flag());
+        for Prepared { setup, .. } in &mut arenas {
+            (setup.log, setup.cancel) = (log.clone(), cancel.clone());
+        }
+        let conditions = arenas.iter().map(Prepared::conditions).collect();
+        let pool = &Pool::new(plan, conditions, machine.threads(), watch)?;
         let mut session =
             Session { machine, shard, out, fresh, pool, writer: &mut writer, counter: None };
         let mut ends = vec![plan.games; plan.variants.len()];
         match stopping::Rule::of(self.plan) {
             Some(stop) => {
-                let positions = book.as_ref().map(Book::distinct_positions);
+                let books = arenas.iter().filter_map(|arena| arena.book.as_ref());
+                let positions = books.map(Book::distinct_positions).min();
                 ends = stopping::play(&mut session, &stop, positions)?;
             }
             None => session.play_up_to(&ends)?,

@@ -6,16 +6,21 @@ use std::sync::atomic::Ordering;
 use engine::Game;
 use search::{AgentError, Budget, Seat, Setup, TreeStats};
 
+use super::judge::Judge;
 use crate::experiment::book::Book;
-use crate::experiment::config::{Plan, Record};
-use crate::experiment::folder::{Decisions, GameRecord, Moves, Regret, Start, TreeMeans};
+use crate::experiment::config::{Plan, Record, Variant};
+use crate::experiment::folder::{
+    Decisions, GameRecord, Judgement, Moves, Regret, Start, TreeMeans,
+};
 
 /// All that a game depends on, but for its agent and its number.
 #[derive(Clone, Copy)]
-pub(super) struct Conditions<'a> {
+pub(crate) struct Conditions<'a> {
     pub(super) plan: &'a Plan,
     pub(super) book: Option<&'a Book>,
     pub(super) setup: &'a Setup,
+    /// With one, a game is a single decision.
+    pub(super) judge: Option<&'a Judge>,
 }
 
 /// An agent's error, or its panic, and where it struck.
@@ -41,6 +46,7 @@ pub(super) struct Tally {
     tree_nodes: u64,
     regret: f64,
     optimal_moves: u64,
+    judged: Option<(Judgement, Regret)>,
 }
 
 impl Conditions<'_> {
@@ -48,11 +54,12 @@ impl Conditions<'_> {
     /// is then unsound.
     pub(super) fn play(
         self,
+        variant: &Variant,
         seat: &mut Seat,
         number: u64,
         tally: &mut Tally,
     ) -> Result<Option<GameRecord>, Failure> {
-        let Self { plan, book, setup } = self;
+        let Self { plan, book, setup, .. } = self;
         tally.clear();
         let start = book.map(|book| book.start(number));
         let start = start.map(|(number, board)| Start { number, board });
@@ -64,8 +71,9 @@ impl Conditions<'_> {
         let is_cancelled = || setup.cancel.load(Ordering::Relaxed);
         let outcome = without_panic(|| {
             seat.start_game(plan.seed, number)?;
-            while !game.is_over() && success(&game) != Some(true) && !is_cancelled() {
-                tally.play_move(seat, &mut game, self)?;
+            let has_ended = |game: &Game| game.is_over() || success(game) == Some(true);
+            while !has_ended(&game) && tally.judged.is_none() && !is_cancelled() {
+                tally.play_move(variant, seat, &mut game, self)?;
             }
             Ok(())
         });
@@ -115,11 +123,14 @@ impl Tally {
 
     fn play_move(
         &mut self,
+        variant: &Variant,
         seat: &mut Seat,
         game: &mut Game,
-        Conditions { plan, setup, .. }: Conditions,
+        Conditions { plan, setup, judge, .. }: Conditions,
     ) -> Result<(), AgentError> {
-        let (decision, work) = seat.choose(&*game)?;
+        // A study wants values even where the move is forced.
+        let (decision, work) =
+            if judge.is_some() { seat.analyze(&*game)? } else { seat.choose(&*game)? };
         self.move_times_ns.push(work.time.as_nanos() as u64);
         self.descents += work.descents;
         self.simulations += work.simulations;
@@ -134,7 +145,9 @@ impl Tally {
             self.tree_nodes += nodes;
             self.capped |= capped;
         }
-        if let Some(solution) = setup.solution() {
+        if let Some(judge) = judge {
+            self.judged = Some(judge.judge(variant, &decision, game, setup)?);
+        } else if let Some(solution) = setup.solution() {
             let regret = solution.regret(game.board(), decision.direction);
             let regret = regret.ok_or("the solution does not cover this board")?;
             self.regret += regret;
@@ -146,6 +159,10 @@ impl Tally {
 
     fn record(&mut self, number: u64, game: &Game, setup: &Setup) -> GameRecord {
         let mean = |total: u64| total as f64 / self.trees as f64;
+        let solved = setup.solution().map(|_| Regret {
+            total: self.regret,
+            optimal_share: self.optimal_moves as f64 / game.moves() as f64,
+        });
         GameRecord {
             game: number,
             score: game.score(),
@@ -158,10 +175,8 @@ impl Tally {
             think_ns: self.move_times_ns.iter().sum(),
             tree: (self.trees > 0)
                 .then(|| TreeMeans { depth: mean(self.tree_depth), nodes: mean(self.tree_nodes) }),
-            regret: setup.solution().map(|_| Regret {
-                total: self.regret,
-                optimal_share: self.optimal_moves as f64 / game.moves() as f64,
-            }),
+            regret: self.judged.map(|(_, regret)| regret).or(solved),
+            judgement: self.judged.map(|(judgement, _)| judgement),
             moves: std::mem::take(&mut self.moves),
             decisions: std::mem::take(&mut self.decisions),
         }

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use search::{Seat, Setup, play_together};
+use search::{Seat, play_together};
 
 use super::game::{Conditions, Failure, Tally, without_panic};
 use super::players::Players;
@@ -15,7 +15,7 @@ use super::queue::{Job, Queue};
 use crate::base::error::{Error, Result};
 use crate::base::threads;
 use crate::base::watch::{Counter, Watch};
-use crate::experiment::book::Book;
+
 use crate::experiment::config::{Plan, Variant};
 use crate::experiment::folder::{Bundle, GameRecord};
 
@@ -27,8 +27,8 @@ type Outbox<'a> = Mutex<BTreeMap<&'a str, Vec<Bundle>>>;
 
 pub(crate) struct Pool<'a> {
     pub(crate) plan: &'a Plan,
-    book: Option<&'a Book>,
-    pub(super) setup: &'a Setup,
+    /// Those of each arena. Their setups share one flag for cancelling.
+    conditions: Vec<Conditions<'a>>,
     pub(crate) watch: &'a Watch,
     threads: rayon::ThreadPool,
     /// The agents whose tree has been reported to reach its cap.
@@ -36,22 +36,23 @@ pub(crate) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    /// Threads that play games of the plan's rules, seed and goal, from the opening.
+    /// Threads that play games of the plan, under the `conditions` of each of its parts.
     pub(crate) fn new(
         plan: &'a Plan,
-        setup: &'a Setup,
+        conditions: Vec<Conditions<'a>>,
         threads: usize,
         watch: &'a Watch,
     ) -> Result<Self> {
         // A player with several trees has threads of its own, which count among those given.
         let widest = plan.variants.iter().map(|it| it.blueprint.threads()).fold(1, usize::max);
         let threads = threads::pool((threads / widest).max(1))?;
-        Ok(Self { plan, book: None, setup, watch, threads, capped: Mutex::default() })
+        Ok(Self { plan, conditions, watch, threads, capped: Mutex::default() })
     }
 
-    /// Has the games start from the positions of a book.
-    pub(crate) fn with_book(self, book: Option<&'a Book>) -> Self {
-        Self { book, ..self }
+    pub(super) fn conditions_of(&self, variant: &Variant) -> Conditions<'a> {
+        // The agents of a book or a tuning belong to no arena, and their pools have only one.
+        let own = self.conditions.iter().find(|it| it.plan.arena == variant.arena);
+        *own.unwrap_or(&self.conditions[0])
     }
 
     /// Starts the `jobs` in order, and hands every finished game to `collect`, also when a signal
@@ -94,7 +95,11 @@ impl<'a> Pool<'a> {
     }
 
     fn halt(&self) {
-        self.setup.cancel.store(true, Ordering::Relaxed);
+        self.halt_flag().store(true, Ordering::Relaxed);
+    }
+
+    fn halt_flag(&self) -> &AtomicBool {
+        &self.conditions[0].setup.cancel
     }
 }
 
@@ -108,11 +113,11 @@ struct Worker<'w, 'j, Jobs> {
 
 impl<'j, Jobs: Iterator<Item = Job<'j>>> Worker<'_, 'j, Jobs> {
     fn work(self) {
-        let (setup, mut players) = (self.pool.setup, Players::default());
+        let mut players = Players::default();
         let threads = self.pool.threads.current_num_threads();
-        while !setup.cancel.load(Ordering::Relaxed) {
+        while !self.pool.halt_flag().load(Ordering::Relaxed) {
             let Some((variant, games)) = lock(self.queue).next_group(threads) else { break };
-            let count = games.len();
+            let (count, setup) = (games.len(), self.pool.conditions_of(variant).setup);
             let games = RefCell::new(games.into_iter());
             // Seats that play together stay filled, so that their evaluator's batches stay large.
             let refill = || (count > 1).then(|| lock(self.queue).next_of(variant)).flatten();
@@ -129,10 +134,10 @@ impl<'j, Jobs: Iterator<Item = Job<'j>>> Worker<'_, 'j, Jobs> {
     }
 
     fn play_on(&self, seat: &mut Seat, variant: &'j Variant, next_game: impl Fn() -> Option<u64>) {
-        let Pool { plan, book, setup, .. } = *self.pool;
+        let conditions = self.pool.conditions_of(variant);
         let mut tally = Tally::default();
         while let Some(number) = next_game() {
-            match (Conditions { plan, book, setup }).play(seat, number, &mut tally) {
+            match conditions.play(variant, seat, number, &mut tally) {
                 Ok(Some(record)) => self.hand_in(&variant.name, record, &tally),
                 Ok(None) => return,
                 Err(failure) => return self.fail(variant, failure),

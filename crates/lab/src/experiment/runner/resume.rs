@@ -18,13 +18,22 @@ pub(super) fn resumed(
     registry: &Registry,
     watch: &Watch,
 ) -> Result<Plan> {
-    let mut plan = plan.clone();
+    let parts = plan.parts().into_iter().map(|part| resumed_part(part, folder, registry, watch));
+    Ok(Plan::joined(parts.collect::<Result<_>>()?))
+}
+
+fn resumed_part(
+    mut plan: Plan,
+    folder: &mut Folder,
+    registry: &Registry,
+    watch: &Watch,
+) -> Result<Plan> {
     let Some(earlier) = folder.earlier() else { return Ok(plan) };
     let entries = HashMap::<_, _>::from_iter(earlier.agents.iter().map(|it| (&it.name, it)));
     let mut kept = Vec::new();
     let sources = [(&plan.source, &plan.overrides), (&earlier.source(), &earlier.overrides)];
     if !sources.iter().any(|(source, overrides)| source.gives(overrides, "largest_tile")) {
-        let recorded = earlier.rules().map_err(|it| it.at(folder.path().display()))?.largest_tile;
+        let recorded = earlier.largest_tile().map_err(|it| it.at(folder.path().display()))?;
         kept.extend((recorded != plan.rules.largest_tile).then(|| "`largest_tile`".to_owned()));
         plan.rules.largest_tile = recorded;
     }
@@ -36,8 +45,11 @@ pub(super) fn resumed(
         kept.extend(restored.map(|(path, _)| format!("`{path}`")));
         *variant = variant.with_spec(spec, plan.rules, registry)?;
     }
+    let arena = earlier.find_arena(&plan.arena);
     for (name, recipe) in &mut plan.networks {
-        if let Some(recorded) = earlier.networks.get(name).and_then(NetworkRecipe::from_facts) {
+        if let Some(recorded) =
+            arena.and_then(|it| it.networks.get(name)).and_then(NetworkRecipe::from_facts)
+        {
             let table = recipe.swept_table.as_ref().unwrap_or(name);
             let once_given = earlier.source().given_recipe_keys(&earlier.overrides, table);
             let resumed = recipe.resumed(&recorded, &once_given);
@@ -62,17 +74,19 @@ pub(super) fn resumed(
 pub(super) fn add_fingerprints(
     manifest: &mut Manifest,
     folder: &Folder,
-    examiner: &Examiner,
+    examiners: &[Examiner],
     vouched: &HashSet<String>,
 ) -> Result<()> {
-    let (plan, agents) = (examiner.plan, folder.earlier().into_iter().flat_map(|it| &it.agents));
+    let agents = folder.earlier().into_iter().flat_map(|it| &it.agents);
     let earlier = HashMap::<_, _>::from_iter(agents.map(|it| (&it.name, it.fingerprint.as_ref())));
-    let examined = examiner.examine(|variant| *earlier.get(&variant.name)?)?;
-    let mut changes = Vec::new();
-    for ((agent, variant), examined) in manifest.agents.iter_mut().zip(&plan.variants).zip(examined)
-    {
+    let (mut all, mut changes) = (Vec::new(), Vec::new());
+    for examiner in examiners {
+        let examined = examiner.examine(|variant| *earlier.get(&variant.name)?)?;
+        all.extend(examiner.plan.variants.iter().zip(examined).map(|it| (examiner, it)));
+    }
+    for (agent, (examiner, (variant, examined))) in manifest.agents.iter_mut().zip(all) {
         let name = &variant.name;
-        if earlier.get(name) == Some(&None) && !variant.is_built_in(plan.rules) {
+        if earlier.get(name) == Some(&None) && !variant.is_built_in(examiner.plan.rules) {
             examiner.watch.warn(format!(
                 "the release that saved the games of `{name}` kept no record of its code, so it is \
                  taken to be unchanged"

@@ -31,24 +31,19 @@ impl<'a> Rule<'a> {
     pub(super) fn of(plan: &'a Plan) -> Option<Self> {
         let (stop, agents) = (plan.stop.as_ref()?, grouped(&plan.variants, |it| it.agent()));
         let all = Vec::from_iter(agents.into_iter().map(|(_, trainings)| trainings));
-        let is_named = |it: &&Variant| Some(&it.name) == stop.baseline.as_ref();
-        let baseline = all.iter().position(|agent| agent.iter().any(is_named)).unwrap_or(0);
-        let entrants = Vec::from_iter(all.iter().map(|agent| {
-            let Variant { table, swept, .. } = agent[0];
-            Entrant { table, swept: &swept[..swept.partition_point(|it| it.0 != TRAINING)] }
-        }));
-        let mut pairs = Matching::by_budget(&entrants, baseline).map_or(vec![], |it| it.pairs);
-        let matched = BTreeSet::from_iter(pairs.iter().flat_map(|&(rival, base)| [rival, base]));
-        let others = (0..all.len()).filter(|index| *index != baseline && !matched.contains(index));
-        pairs.extend(others.map(|index| (index, baseline)));
+        let named = plan.variants.iter().find(|it| Some(&it.name) == stop.baseline.as_ref());
+        let wanted = named.map(Variant::agent_in_any_game);
+        let is_named = |it: &&Variant| Some(it.agent_in_any_game()) == wanted;
+        let (mut pairs, mut baselines) = (Vec::new(), Vec::new());
+        for agents in all.chunk_by(|a, b| a[0].arena == b[0].arena) {
+            let baseline = agents.iter().position(|it| it.iter().any(is_named)).unwrap_or(0);
+            let pair = |(rival, base): (usize, usize)| [rival, base].map(|at| agents[at].clone());
+            pairs.extend(pairs_in_arena(agents, baseline).into_iter().map(pair));
+            baselines.push(&agents[baseline][0].name);
+        }
         let (margin, comparisons) = (stop.margin, pairs.len());
-        Some(Self {
-            entry: StopEntry { margin, baseline: all[baseline][0].name.clone(), comparisons },
-            pairs: pairs
-                .iter()
-                .map(|&(rival, base)| [rival, base].map(|at| all[at].clone()))
-                .collect(),
-        })
+        let entry = StopEntry { margin, baseline: baselines[0].clone(), comparisons };
+        Some(Self { entry, pairs })
     }
 
     /// The variants that those of `asked` cannot be judged without.
@@ -58,6 +53,19 @@ impl<'a> Rule<'a> {
         let pairs = self.pairs.iter().filter(|[rival, _]| rival.iter().any(is_asked));
         pairs.flatten().flatten().map(|variant| variant.name.clone()).collect()
     }
+}
+
+/// Who meets whom among the `agents` of one game, by their positions.
+fn pairs_in_arena(agents: &[Vec<&Variant>], baseline: usize) -> Vec<(usize, usize)> {
+    let entrants = Vec::from_iter(agents.iter().map(|agent| {
+        let Variant { table, swept, .. } = agent[0];
+        Entrant { table, swept: &swept[..swept.partition_point(|it| it.0 != TRAINING)] }
+    }));
+    let mut pairs = Matching::by_budget(&entrants, baseline).map_or(vec![], |it| it.pairs);
+    let matched = BTreeSet::from_iter(pairs.iter().flat_map(|&(rival, base)| [rival, base]));
+    let others = (0..agents.len()).filter(|index| *index != baseline && !matched.contains(index));
+    pairs.extend(others.map(|index| (index, baseline)));
+    pairs
 }
 
 /// Plays until every comparison is settled or has had all of the plan's games. Returns each
@@ -77,7 +85,9 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
     };
     let playing = rule.pairs.iter().filter_map(|[rival, base]| Some([find(rival)?, find(base)?]));
     let mut open = Vec::from_iter(playing);
-    let trainings = Vec::from_iter(variants.iter().map(|it| training_of(it, session.pool.setup)));
+    let trainings = Vec::from_iter(
+        variants.iter().map(|it| training_of(it, session.pool.conditions_of(it).setup)),
+    );
     let (mut ends, mut values) = (vec![0; variants.len()], vec![Vec::new(); variants.len()]);
     // An agent whose rivals are all left out still plays up to the first look.
     let mut playing = Vec::from_iter(0..variants.len());

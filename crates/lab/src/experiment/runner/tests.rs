@@ -81,7 +81,9 @@ fn a_folder_carries_on_with_its_own_values_though_defaults_have_changed() {
     let refusal = run(config(2, "shift = 2"), true, "r").unwrap_err().to_string();
     assert!(refusal.contains("`shift` was 0, and is now 2"), "{refusal}");
     let recorded = Manifest::read(&scratch.path().join("r")).unwrap();
-    let spec = recorded.agents[0].spec(&build(true), recorded.rules().unwrap()).unwrap();
+    let spec = recorded.agents[0]
+        .spec(&build(true), recorded.rules_of(&recorded.agents[0]).unwrap())
+        .unwrap();
     assert!(spec.to_string().starts_with("nth:place=0") && spec.to_string().contains("shift=0"));
     for games in [2, 3] {
         assert_eq!(run(config(games, ""), true, "r").unwrap(), as_before[..games as usize]);

@@ -11,7 +11,7 @@ mod trials;
 
 use std::collections::HashSet;
 
-use search::{Need, Registry, Setup, suggest};
+use search::{Need, Registry, suggest};
 
 pub(crate) use self::trials::Standing;
 use self::{evolution::Evolution, saved::SavedGames, trials::Trials};
@@ -21,8 +21,8 @@ use crate::base::stats::Moments;
 use crate::base::text::human;
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
-use crate::experiment::config::{Plan, Space, Variant, trainings};
-use crate::experiment::runner::{Examiner, Machine, Pool, book_of};
+use crate::experiment::config::{BookRecipe, BookSource, Plan, Space, Variant, trainings};
+use crate::experiment::runner::{Examiner, Machine, Pool, Prepared};
 
 /// The winner has had luck on the games that chose it, so a run of the same config must play others.
 const OWN_SEEDS: u64 = 1 << 63;
@@ -30,6 +30,7 @@ const OWN_SEEDS: u64 = 1 << 63;
 const POINTS_A_MATCH: u64 = 4;
 
 pub(crate) struct Tuning<'a> {
+    /// One of a plan's [parts](Plan::parts).
     pub(crate) plan: &'a Plan,
     pub(crate) registry: &'a Registry,
     pub(crate) machine: &'a Machine,
@@ -75,20 +76,31 @@ impl Tuning<'_> {
         let variants =
             trainings::expand(&variants, 1, &self.plan.networks, self.plan.rules, registry)?;
         self.plan.only(self.vouch)?;
-        let plan = &Plan { variants, seed: self.plan.seed ^ OWN_SEEDS, ..self.plan.clone() };
-        check_metric(plan, metric)?;
-        machine.check_memory(plan)?;
-        let book = book_of(plan, None, registry, machine, watch)?;
-        let setup = machine.prepare(plan, watch)?;
-        let saved =
-            SavedGames::open(&identity(plan, metric, book.as_ref(), &setup), self.fresh, watch);
-        saved.check_agents(
-            &Examiner { plan, registry, setup: &setup, machine, watch },
-            self.vouch,
-        )?;
+        let mut plan = Plan { variants, seed: self.plan.seed ^ OWN_SEEDS, ..self.plan.clone() };
+        check_metric(&plan, metric)?;
+        machine.check_memory(&plan)?;
+        // In a study only another position is a fresh game, so each stage needs its own.
+        let has_ranges = tables.iter().flatten().any(Space::has_ranges);
+        let generations = if has_ranges { self.generations } else { 0 };
+        let needed =
+            generations.saturating_mul(self.games_a_point()).saturating_add(2 * plan.games);
+        if let (Some(_), Some(BookSource::Recipe(recipe))) = (&plan.reference, &mut plan.book) {
+            recipe.positions = needed.min(*BookRecipe::POSITIONS.end());
+            recipe.seed ^= OWN_SEEDS;
+        }
+        let prepared = Prepared::new(plan, None, registry, machine, watch)?;
+        let Prepared { plan, setup, book, judge } = &prepared;
+        let positions = judge.as_ref().and(book.as_ref()).map(|book| book.positions.len() as u64);
+        if let Some(positions) = positions.filter(|&positions| positions < needed) {
+            let problem =
+                format!("tuning this study takes {needed} positions, and the book has {positions}");
+            return Err(Error::input(problem).with_help("lower --games, or take a larger book"));
+        }
+        let saved = SavedGames::open(&identity(&prepared, metric), self.fresh, watch);
+        saved.check_agents(&Examiner { plan, registry, setup, machine, watch }, self.vouch)?;
 
         let mut trials = Trials {
-            pool: Pool::new(plan, &setup, machine.threads(), watch)?.with_book(book.as_ref()),
+            pool: Pool::new(plan, vec![prepared.conditions()], machine.threads(), watch)?,
             registry,
             metric,
             book: book.as_ref(),
@@ -135,12 +147,16 @@ impl Tuning<'_> {
         Ok(Outcome { entrants: spaces.len(), has_ranges, winner: standings.remove(0), start })
     }
 
+    fn games_a_point(&self) -> u64 {
+        (self.plan.games / POINTS_A_MATCH).max(race::FEWEST_GAMES)
+    }
+
     /// The best variant of a space, by CMA-ES if it has more than one.
     fn evolve(&self, space: &Space, trials: &mut Trials) -> Result<Variant> {
         if !space.has_ranges() {
             return space.variant(&[]);
         }
-        let games = (self.plan.games / POINTS_A_MATCH).max(race::FEWEST_GAMES);
+        let games = self.games_a_point();
         let mut evolution = Evolution::new(space.start(), self.plan.seed);
         for generation in 1..=self.generations {
             let points = evolution.ask()?;
@@ -167,6 +183,8 @@ impl Tuning<'_> {
 
 fn check_metric(plan: &Plan, metric: Metric) -> Result<()> {
     match metric {
+        Metric::Regret if plan.reference.is_some() => Ok(()),
+        _ if plan.reference.is_some() => Err(Error::input("a study can be tuned only by regret")),
         Metric::Regret if !plan.needs().contains(&Need::Solution) => {
             let message =
                 format!("regret needs a solved board, and {} is too large", plan.rules.size);
@@ -179,10 +197,11 @@ fn check_metric(plan: &Plan, metric: Metric) -> Result<()> {
 }
 
 /// All that decides the value of a game, beside its agent and its number.
-fn identity(plan: &Plan, metric: Metric, book: Option<&Book>, setup: &Setup) -> String {
+fn identity(Prepared { plan, setup, book, judge }: &Prepared, metric: Metric) -> String {
     let mut networks = Vec::from_iter(setup.networks().map(|(name, it)| (name, it.hash())));
     networks.sort();
-    let game = (plan.seed, plan.rules, plan.goal, book.map(Book::hash));
+    let judged = judge.as_ref().map(|judge| &judge.entry.hash);
+    let game = (plan.seed, plan.rules, plan.goal, book.as_ref().map(Book::hash), judged);
     let tables = Vec::from_iter(plan.variants.iter().map(Variant::identity));
     let place = plan.source.directory().canonicalize().ok();
     format!("{:?}", (env!("BUILD_COMMIT"), place, game, metric, networks, tables))

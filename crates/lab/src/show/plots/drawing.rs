@@ -167,7 +167,7 @@ impl<'a> Drawing<'a> {
             (*column, *row, mean.y, y.spell(mean))
         };
         let bare = Vec::from_iter(means.iter().map(|&mean| Point { interval: None, ..mean }));
-        let values = y.axis(y.scale(2.0 * WIDE_RANGE, &bare), &bare);
+        let values = y.axis(y.scale(2.0 * WIDE_RANGE, &bare), &bare).labelled(&self.unit_label(y));
         // Small cells have no room for their own intervals.
         let widths = means.iter().filter_map(|&at| at.interval.map(|ends| (ends.1 - ends.0, at)));
         let widest = widths.max_by(|a, b| a.0.total_cmp(&b.0));
@@ -180,7 +180,11 @@ impl<'a> Drawing<'a> {
     fn y_axis(&self, y: &Quantity, points: Vec<Point>) -> Result<Axis> {
         self.check_log("y_scale", self.spec.y_scale, points.iter().map(|point| point.y))?;
         let axis = y.axis(self.spec.y_scale.unwrap_or(y.scale(WIDE_RANGE, &points)), &points);
-        Ok(axis.labelled(&self.spec.y_label))
+        Ok(axis.labelled(&self.unit_label(y)).labelled(&self.spec.y_label))
+    }
+
+    fn unit_label(&self, y: &Quantity) -> Option<String> {
+        self.agents().find_map(|agent| y.label_in_unit_of(agent))
     }
 
     fn line_figure(&self, chart: LineChart, remark: &str) -> Figure {

@@ -40,12 +40,17 @@ impl FigureSpec {
     /// A plan's figures, refused if its games could not give them.
     pub(crate) fn of_plan(plan: &Plan) -> Result<Vec<Self>> {
         let specs = Self::read_all(plan.figures.as_ref())?;
+        let is_solved = |part: &Plan| search::solver::check_solvable(part.rules.size).is_ok();
         for spec in &specs {
             picks::choose(spec, &plan.variants, |it| (&it.name, &it.table, &it.swept))?;
-            let Y::Quantity(y) = &spec.y else { continue };
-            let problem = match y.column {
-                "success" if plan.goal.is_none() => "success needs a `goal`",
-                "regret" if search::solver::check_solvable(plan.rules.size).is_err() => {
+            let column = if let Y::Quantity(y) = &spec.y { y.column } else { "max_tile" };
+            let problem = match (column, plan.reference.is_some()) {
+                ("score" | "max_tile", true) => {
+                    "a study has no scores or tiles; `y` may be regret, agreement, bias or error"
+                }
+                ("value" | "agrees", false) => "agreement, bias and error need a `study`",
+                ("success", _) if plan.goal.is_none() => "success needs a `goal`",
+                ("regret", false) if !plan.parts().iter().all(is_solved) => {
                     "regret needs a `size` that is small enough to solve"
                 }
                 _ => continue,

@@ -11,6 +11,7 @@ use crate::base::text::human;
 
 /// The ratio of the largest score to the smallest from which a log axis reads better.
 pub(super) const WIDE_RANGE: f64 = 15.0;
+const POINTS: &str = "points";
 
 /// What was spent on a move, not what was allowed: budgets of different kinds then share an axis.
 pub(super) struct Cost {
@@ -75,13 +76,30 @@ type Estimator = dyn Fn(&Summary) -> Option<Point> + Send + Sync;
 
 impl Quantity {
     /// Examples of what [`Self::named`] takes.
-    pub(super) const NAMES: [&str; 4] = ["score", "regret", "success", "reach_2048"];
+    pub(super) const NAMES: [&str; 8] =
+        ["score", "regret", "success", "reach_2048", "agreement", "bias", "error", "depth"];
 
     pub(super) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "score" => Self::mean(Metric::Score),
             "regret" => Self::mean(Metric::Regret),
             "success" => Self::mean(Metric::Success),
+            "agreement" => Self {
+                column: "agrees",
+                phrase: "agreement with the reference".into(),
+                unit: None,
+                sign: 1.0,
+                estimate: Arc::new(|it: &Summary| Some(rate(0.0, it.agreement()?))),
+            },
+            "bias" => Self::measured("value", "bias of the value", POINTS, Summary::bias),
+            "error" => Self::measured("value", "RMS error of the value", POINTS, Summary::error),
+            "depth" => {
+                let depth = |it: &Summary| it.mean_of(Measure::TreeDepth);
+                Self {
+                    sign: 1.0,
+                    ..Self::measured("tree_depth", "depth of the tree", "moves", depth)
+                }
+            }
             _ => {
                 let tile = name.strip_prefix("reach_")?.parse::<u64>().ok();
                 let tile = tile.filter(|&tile| tile > 1 && tile.is_power_of_two())?;
@@ -100,10 +118,27 @@ impl Quantity {
         Self {
             column: metric.name(),
             phrase: metric.phrase().into(),
-            unit: (metric != Metric::Success).then_some("points"),
+            unit: (metric != Metric::Success).then_some(POINTS),
             sign: metric.sign(),
             estimate: Arc::new(move |agent| agent.has(metric).then(|| point(agent))),
         }
+    }
+
+    /// One of which less is better.
+    fn measured(
+        column: &'static str,
+        phrase: &str,
+        unit: &'static str,
+        of: fn(&Summary) -> Option<PlusMinus>,
+    ) -> Self {
+        let estimate = Arc::new(move |it: &Summary| Some(Point::new(0.0, of(it)?)));
+        Self { column, phrase: phrase.into(), unit: Some(unit), sign: -1.0, estimate }
+    }
+
+    /// The text along its axis, if the agent's study does not count in points.
+    pub(super) fn label_in_unit_of(&self, agent: &Summary) -> Option<String> {
+        let unit = agent.unusual_unit().filter(|_| self.unit == Some(POINTS))?;
+        Some(format!("{} in {unit}", self.heading()))
     }
 
     /// As at the start of a title: `Mean score`.

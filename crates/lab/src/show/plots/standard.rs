@@ -9,7 +9,7 @@ use super::spec::{FigureSpec, X, Y};
 use crate::analysis::comparison::{Comparison, Summary};
 use crate::base::error::Error;
 use crate::base::grouping::grouped;
-use crate::base::matching::is_budget;
+use crate::base::matching::{GAME_KEYS, is_budget};
 use crate::base::metric::Metric;
 use crate::base::text::{FileNames, human};
 use crate::base::watch::Watch;
@@ -58,7 +58,10 @@ fn warn(watch: &Watch) -> impl Fn(&Error) {
 /// The most telling first. The games need not give them all.
 fn all(comparison: &Comparison) -> Vec<FigureSpec> {
     let (mut first, mut last, main) = (Vec::new(), Vec::new(), comparison.metric);
-    let is_measured = |&metric: &Metric| comparison.agents.iter().all(|agent| agent.has(metric));
+    let is_study = comparison.is_study();
+    let is_measured = |&metric: &Metric| {
+        comparison.agents.iter().all(|agent| agent.has(metric)) && (metric == main || !is_study)
+    };
     let [time, simulations, descents, _] = &COSTS;
     let budget =
         if comparison.agents.iter().any(|it| descents.limits(it)) { descents } else { simulations };
@@ -70,6 +73,8 @@ fn all(comparison: &Comparison) -> Vec<FigureSpec> {
         let tables = grouped(&comparison.agents, |each| each.agent.table.as_str());
         let mut sweeps = Vec::from_iter(tables.iter().flat_map(|it| sweeps(it.0, &it.1, metric)));
         if metric == main {
+            first.extend(across_games(comparison, metric));
+            first.extend(is_study.then(|| of_study(comparison, budget)).into_iter().flatten());
             // The plots against costs show a swept budget already.
             let is_new = |it: &mut FigureSpec| !matches!(&it.x, X::Param(path) if is_budget(path));
             first.extend(costs.chain(sweeps.extract_if(.., is_new).take(LEADING_SWEEPS)));
@@ -77,6 +82,10 @@ fn all(comparison: &Comparison) -> Vec<FigureSpec> {
             last.extend(costs);
         }
         last.extend(sweeps);
+    }
+    if is_study {
+        first.push(leaders(comparison, "latency", Y::Latency, main, [12, 5]));
+        return [first, last].concat();
     }
     let mut tiles = leaders(comparison, "tile-rates", Y::Tiles, Metric::Score, [12, 5]);
     tiles.remarks.extend(largest_tile(comparison));
@@ -87,6 +96,41 @@ fn all(comparison: &Comparison) -> Vec<FigureSpec> {
         leaders(comparison, "survival", Y::Survival, main, [12, 5]),
     ]);
     [first, last].concat()
+}
+
+/// The rules that are swept.
+fn swept_rules(comparison: &Comparison) -> impl Iterator<Item = &'static str> {
+    let is_swept = |key: &&str| comparison.agents.iter().all(|it| it.agent.param(key).is_some());
+    GAME_KEYS.into_iter().filter(is_swept).filter(|_| comparison.contests.len() > 1)
+}
+
+/// Every agent against each of those.
+fn across_games(comparison: &Comparison, metric: Metric) -> impl Iterator<Item = FigureSpec> {
+    swept_rules(comparison).map(move |key| FigureSpec {
+        name: format!("{}-vs-{key}", metric.name()),
+        x: X::Param(key.into()),
+        y: Y::Quantity(Quantity::mean(metric)),
+        ..FigureSpec::default()
+    })
+}
+
+/// What a study gives beside the regret: against the budget, or in rows if there is only one.
+fn of_study(comparison: &Comparison, budget: &'static Cost) -> Vec<FigureSpec> {
+    let spent = comparison.agents.iter().filter_map(|agent| budget.of(agent));
+    let (x, suffix) = match Scale::log_from(ONE_BUDGET, spent) {
+        Scale::Log => (X::Cost(budget), "-vs-budget"),
+        _ => (X::None, ""),
+    };
+    let spec = |name| {
+        let y = Y::Quantity(Quantity::named(name)?);
+        Some(FigureSpec {
+            name: format!("{name}{suffix}"),
+            x: x.clone(),
+            y,
+            ..FigureSpec::default()
+        })
+    };
+    ["error", "bias", "agreement", "depth"].into_iter().filter_map(spec).collect()
 }
 
 /// A row or a line for so many agents, and so many of one table, as stay readable. The baseline is
@@ -133,7 +177,8 @@ fn against(
         y: Y::Quantity(Quantity::mean(metric)),
         y_scale: (metric == Metric::Regret).then_some(Scale::Log),
         agents: unlabelled(tables.iter().take(MAX_TABLES).map(|table| table.0)),
-        joins_variants: true,
+        // The best variant at a budget would be the one in the easiest game.
+        joins_variants: swept_rules(comparison).next().is_none(),
         references: references.next().map(|_| Vec::new()),
         remarks: Vec::from_iter((tables.len() > MAX_TABLES).then_some(choice)),
         ..FigureSpec::default()

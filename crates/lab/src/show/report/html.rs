@@ -6,7 +6,8 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use crate::base::text::{escape, human};
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
+    ("decisions.html", include_str!("assets/decisions.html")),
     ("page.html", include_str!("assets/page.html")),
     ("notes.html", include_str!("assets/notes.html")),
     ("games.html", include_str!("assets/games.html")),

@@ -2,6 +2,7 @@
 //!
 //! This module gathers what the page says, and the templates in `assets/` lay it out.
 
+mod decisions;
 mod html;
 mod provenance;
 mod replays;
@@ -15,6 +16,8 @@ use self::html::Room;
 use self::provenance::Provenance;
 use crate::analysis::comparison::{Comparison, Summary};
 use crate::base::files::FileKind;
+use crate::base::grouping::grouped;
+use crate::base::matching::without_game;
 use crate::base::text::human;
 use crate::show::plots::Figure;
 use crate::show::tables::{self, Cell, TextTable};
@@ -56,9 +59,12 @@ pub(crate) fn page(comparison: &Comparison, figures: &[Figure]) -> String {
         provenance => provenance::section(&sources, &comparison.options, Room(PROVENANCE_BYTES)),
     };
     let room = Room(CONTENT_BYTES.saturating_sub(html::bytes(&sections)));
+    let is_study = comparison.is_study();
+    let games = if is_study { decisions::section } else { replays::section };
     html::render(context! {
         heading => heading(comparison, &sources),
-        games => replays::section(comparison, &sources, room),
+        is_study,
+        games => games(comparison, &sources, room),
         tiles => replays::tile_colours(),
         style => Value::from_safe_string(STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),
@@ -85,9 +91,13 @@ fn heading(comparison: &Comparison, sources: &[Provenance]) -> Value {
         let labels = Vec::from_iter(sources.iter().map(|source| source.input.label.as_str()));
         return context!(title => labels.join(", "), description => "", facts);
     };
-    if manifest.four_chance != FourChance::STANDARD.get() {
-        facts.push(format!("four_chance {}", manifest.four_chance));
+    let chances = grouped(manifest.all_arenas(), |(_, arena)| arena.four_chance.to_string());
+    let chances = Vec::from_iter(chances.into_iter().map(|it| it.0));
+    if chances != [FourChance::STANDARD.to_string()] {
+        facts.push(format!("four_chance {}", human::abridged(chances, 8).join(", ")));
     }
+    let study = manifest.all_arenas().find_map(|(_, arena)| arena.study.as_ref());
+    facts.extend(study.map(|study| format!("judged by {}", without_game(&study.reference))));
     facts.push(format!("seed {}", manifest.seed));
     context!(title => &manifest.name, description => &manifest.description, facts)
 }

@@ -6,9 +6,10 @@ use serde_json::{Value as Json, json};
 use super::html::{self, Room};
 use crate::analysis::Options;
 use crate::analysis::reading::Input;
+use crate::base::error::Result;
 use crate::base::files::fit_to_share;
 use crate::base::text::escape;
-use crate::experiment::folder::Manifest;
+use crate::experiment::folder::{Manifest, Recordings};
 
 /// The keys of a manifest that the page shows in another way, or that say nothing of its games.
 const NO_FACTS: [&str; 7] =
@@ -25,6 +26,11 @@ impl<'a> Provenance<'a> {
         // A damaged manifest was refused with its games. One that another program wrote gets here.
         let manifest = input.folder.as_deref().and_then(|folder| Manifest::read(folder).ok());
         Self { input, manifest: manifest.filter(|it| !it.command.is_empty()) }
+    }
+
+    /// Its recorded games, if a run wrote it.
+    pub(super) fn recordings(&self) -> Option<Result<Recordings>> {
+        self.manifest.as_ref().and(self.input.folder.as_deref()).map(Recordings::open)
     }
 }
 

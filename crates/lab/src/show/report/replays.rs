@@ -19,8 +19,7 @@ const LARGEST_EXPONENT: u8 = 16;
 
 /// The best agents come first, so it is the weakest that are left out for want of room.
 pub(super) fn section(comparison: &Comparison, sources: &[Provenance], mut room: Room) -> Value {
-    let runs = sources.iter().map(|it| it.manifest.as_ref().and(it.input.folder.as_deref()));
-    let recordings = Vec::from_iter(runs.map(|folder| folder.map(Recordings::open)));
+    let recordings = Vec::from_iter(sources.iter().map(Provenance::recordings));
     let (mut shown, mut failures) = (Vec::new(), Vec::new());
     let (mut unrecorded, mut rest) = (0, 0);
     for summary in comparison.ranked(comparison.metric) {

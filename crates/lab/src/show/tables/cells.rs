@@ -32,9 +32,12 @@ pub(super) fn mean(agent: &Summary, metric: Metric) -> Option<Cell> {
 
 pub(super) fn difference(agent: &Summary, metric: Metric) -> Option<Cell> {
     let estimate = agent.contrast?.difference.estimate;
-    let estimate = if metric == Metric::Success { in_percent(estimate) } else { estimate };
+    Some(signed(if metric == Metric::Success { in_percent(estimate) } else { estimate }))
+}
+
+pub(super) fn signed(estimate: PlusMinus) -> Cell {
     let sign = if estimate.value > 0.0 { "+" } else { "" };
-    Some(Cell::number(estimate.value, |_| format!("{sign}{}", human::estimate(estimate))))
+    Cell::number(estimate.value, |_| format!("{sign}{}", human::estimate(estimate)))
 }
 
 pub(super) fn p_value(agent: &Summary) -> Option<Cell> {

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::cells::{
     EFFORT, LATENCY_LEVELS, difference, in_percent, mean, p_value, tenths, verdict,
 };
+use super::study;
 use super::table::{Cell, Column, TextTable};
 use crate::analysis::comparison::{Comparison, Summary, Unit, Verdict};
 use crate::analysis::reading::Measure;
@@ -44,7 +45,7 @@ pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str
     let effort = EFFORT.map(|(heading, figure, spell)| {
         (heading.into(), move |it: &Summary| Some(Cell::number(figure(it)?, spell)))
     });
-    let all = [
+    let mut all = vec![
         ("score", scores(agents)),
         ("regret", regrets(agents)),
         ("success", successes(agents)),
@@ -62,8 +63,21 @@ pub(super) fn named(comparison: &Comparison, tiles: &[u64]) -> Vec<(&'static str
         ("by", by_values(by_means, comparison, |agent| mean(agent, metric))),
         ("by-tests", by_values(by_tests, comparison, |agent| starred(comparison, agent))),
     ];
+    if comparison.is_study() {
+        all.retain(|(name, _)| !["score", "regret", "tiles"].contains(name));
+        all.insert(0, ("study", decisions(agents)));
+        all.push(("differences", study::differences(comparison, agents)));
+        for (heading, name, cell) in study::FIGURES {
+            let title = format!("{} by {param}, with 95% intervals", human::capitalised(heading));
+            all.push((name, by_values(title, comparison, cell).filter(|it| !it.rows.is_empty())));
+        }
+    }
     let mut tables = Vec::from_iter(all.into_iter().filter_map(|(name, it)| Some((name, it?))));
     tables.sort_by_key(|&(name, _)| name != metric.name());
+    for name in tables.iter_mut().flat_map(|(_, table)| &mut table.rows).map(|row| &mut row[0].text)
+    {
+        *name = comparison.labels.of(name);
+    }
     if comparison.is_partial() {
         tables[0].1.title += " (partial run)";
     }
@@ -88,6 +102,8 @@ pub(super) fn results(comparison: &Comparison) -> TextTable {
             &|agent| difference(agent, metric),
         ),
         ("verdict", &verdict),
+        ("agreement", &|agent| agent.agreement().map(Cell::rate)),
+        ("error", &|agent| agent.error().map(Cell::estimate)),
     ];
     let mut title = format!("{}, with 95% intervals", human::capitalised(metric.name()));
     if agents.iter().any(|agent| agent.contrast.is_some()) {
@@ -101,7 +117,8 @@ pub(super) fn results(comparison: &Comparison) -> TextTable {
         counted(metric, &title, &agents, &[setting], &columns).expect("all have the metric");
     let names = row_names(comparison, param);
     for name in table.rows.iter_mut().map(|row| &mut row[0].text) {
-        *name = names.get(name.as_str()).unwrap_or(name).clone();
+        let row = names.get(name.as_str()).filter(|_| comparison.labels.own(name).is_none());
+        *name = comparison.labels.of(row.unwrap_or(name));
     }
     table
 }
@@ -147,6 +164,20 @@ fn regrets(agents: &[&Summary]) -> Option<TextTable> {
     counted(
         Metric::Regret,
         "Regret against perfect play, with 95% intervals",
+        agents,
+        &[],
+        &columns,
+    )
+}
+
+fn decisions(agents: &[&Summary]) -> Option<TextTable> {
+    let regret: Column = ("regret", &|agent| mean(agent, Metric::Regret));
+    let figures = &study::FIGURES;
+    let others = figures.iter().map(|(heading, _, cell)| -> Column { (heading, cell) });
+    let columns = Vec::from_iter([regret].into_iter().chain(others));
+    counted(
+        Metric::Regret,
+        "Decisions against the reference, with 95% intervals",
         agents,
         &[],
         &columns,

@@ -6,6 +6,7 @@ mod latex;
 mod markdown;
 mod pick;
 mod records;
+mod study;
 mod table;
 mod terminal;
 

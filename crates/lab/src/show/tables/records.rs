@@ -53,6 +53,7 @@ fn records(comparison: &Comparison) -> Vec<Map<String, Value>> {
     let tiles = comparison.tiles();
     let any = |is: fn(&Summary) -> bool| comparison.agents.iter().any(is);
     let has_success = any(|agent| agent.has(Metric::Success));
+    let has_study = any(Summary::is_study);
     let has_groups = any(|agent| agent.unit != Unit::Game);
     let has_stop = any(|each| each.agent.stop.is_some());
     let record = |agent: &Summary| {
@@ -63,6 +64,11 @@ fn records(comparison: &Comparison) -> Vec<Map<String, Value>> {
         let contrast = agent.contrast;
         if has_success {
             record.add_rate("success", agent.successes());
+        }
+        if has_study {
+            record.add_rate("agreement", agent.agreement());
+            record.add_estimate("bias", agent.bias());
+            record.add_estimate("error", agent.error());
         }
         if has_groups {
             record.add("unit", agent.unit.noun());

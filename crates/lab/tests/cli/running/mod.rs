@@ -12,3 +12,5 @@ mod run;
 pub(crate) mod runs;
 mod shards;
 mod stop;
+mod studies;
+mod swept_games;

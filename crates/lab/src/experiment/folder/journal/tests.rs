@@ -4,7 +4,7 @@ use engine::{Board, Move, WideBoard};
 use search::Decision;
 
 use super::*;
-use crate::experiment::folder::{Decisions, Moves, Regret, Start, TreeMeans};
+use crate::experiment::folder::{Decisions, Judgement, Moves, Regret, Start, TreeMeans};
 
 fn bundle(games: &[u64]) -> Bundle {
     let mut bundle = Bundle::new("树");
@@ -32,6 +32,11 @@ fn bundle(games: &[u64]) -> Bundle {
             think_ns: 77,
             tree: is_even.then_some(TreeMeans { depth: 2.5, nodes: 1e6 }),
             regret: (game % 3 == 0).then_some(Regret { total: 0.1, optimal_share: 1.0 }),
+            judgement: (game % 3 < 2).then_some(Judgement {
+                value: is_even.then_some(-0.5),
+                reference_value: 7.25,
+                move_values: [Some(7.25), None, Some(0.0), None],
+            }),
             moves,
             decisions,
         };

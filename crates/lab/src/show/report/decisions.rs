@@ -1,0 +1,93 @@
+//! Each agent's worst decisions in a study, as boards with its values and the reference's.
+
+use std::collections::HashSet;
+
+use engine::Move;
+use minijinja::{Value, context};
+
+use super::html::Room;
+use super::provenance::Provenance;
+use crate::analysis::comparison::{Comparison, Summary};
+use crate::analysis::reading::Measure;
+use crate::base::error::{Error, Result};
+use crate::base::text::human;
+use crate::experiment::folder::Recordings;
+
+const MOST_SHOWN: usize = 3;
+
+pub(super) fn section(comparison: &Comparison, sources: &[Provenance], mut room: Room) -> Value {
+    let recordings = Vec::from_iter(sources.iter().map(Provenance::recordings));
+    let (mut shown, mut failures) = (Vec::new(), Vec::new());
+    let (mut unrecorded, mut rest) = (0, 0);
+    for summary in &comparison.agents {
+        match &recordings[summary.agent.origin.input] {
+            None => unrecorded += 1,
+            Some(Err(error)) => failures.push(error.to_string()),
+            _ if rest > 0 => rest += 1,
+            Some(Ok(recordings)) => {
+                let name = comparison.labels.of(summary.name());
+                let worst = worst_games(summary).map(|game| decision(recordings, summary, game));
+                match worst.collect::<Result<Value>>().map(|worst| context!(name, worst)) {
+                    Ok(agent) if room.admits(&agent) => shown.push(agent),
+                    Ok(_) => rest += 1,
+                    Err(error) => failures.push(error.to_string()),
+                }
+            }
+        }
+    }
+    context!(shown, rest, unrecorded, failures)
+}
+
+/// The number and the regret of the games that lost most, each from another position.
+fn worst_games(summary: &Summary) -> impl Iterator<Item = (u64, f64)> {
+    let rows = &summary.rows;
+    let game = |at| {
+        let [number, regret, start] =
+            [Measure::Number, Measure::Regret, Measure::Start].map(|it| rows.get(at, it));
+        Some((number? as u64, regret.filter(|&regret| regret > 0.0)?, start? as u64))
+    };
+    // The games of other trainings and other inputs are recorded under other names.
+    let mut games = Vec::from_iter((0..summary.agent.origin.games).filter_map(game));
+    games.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut seen = HashSet::new();
+    games.into_iter().filter(move |it| seen.insert(it.2)).map(|it| (it.0, it.1)).take(MOST_SHOWN)
+}
+
+fn decision(
+    recordings: &Recordings,
+    agent: &Summary,
+    (number, regret): (u64, f64),
+) -> Result<Value> {
+    let recorded = recordings.game(&agent.agent.origin.name, number)?;
+    let (judgement, decision) = (recorded.judgement().zip(recorded.decisions().next()))
+        .ok_or_else(|| Error::input(format!("game {number} was not judged")))?;
+    let game = recorded.start();
+    let (width, height) = (game.size().width(), game.size().height());
+    let exponents = game.true_board().exponents();
+    let cells = exponents[..height].iter().flat_map(|row| &row[..width]);
+    let tile = |&exponent: &u8| {
+        let text = if exponent == 0 { String::new() } else { (1u32 << exponent).to_string() };
+        context!(exponent, text)
+    };
+    let spelled = |value: f64| human::fixed(value, 2);
+    let row = |direction: Move| {
+        let reference = spelled(judgement.move_values[direction as usize]?);
+        let own = decision.estimates[direction as usize];
+        Some(context! {
+            name => direction.name(),
+            is_played => direction == decision.direction,
+            own => own.map(|it| spelled(it.value)).unwrap_or_default(),
+            visits => own.map(|it| human::count(it.visits)).unwrap_or_default(),
+            reference,
+        })
+    };
+    Ok(context! {
+        number,
+        width,
+        regret => human::number(regret),
+        board => game.true_board().to_string(),
+        tiles => Value::from_iter(cells.map(tile)),
+        moves => Value::from_iter(Move::ALL.into_iter().filter_map(row)),
+        shares_unit => judgement.value.is_some(),
+    })
+}

@@ -1,0 +1,25 @@
+"""Studies and swept games, from a dict."""
+
+import lab2048
+
+CONFIG = {
+    "size": "2x2",
+    "sweep": {"four_chance": [0, 0.5]},
+    "book": {"agent": "optimal", "positions": 20},
+    "study": {"reference": "optimal"},
+    "agents": {"hopeful": {"kind": "greedy", "evaluator": {"kind": "exact", "bias": 3}}},
+}
+
+
+def test_a_study_of_a_swept_game_measures_a_known_bias(tmp_path):
+    results = lab2048.run(CONFIG, out=tmp_path / "r")
+    games = results.games
+    assert games.groupby("param.four_chance").size().tolist() == [20, 20]
+    assert (games["regret"] == 0).all()
+    assert ((games["value"] - games["reference_value"] - 3).abs() < 1e-4).all()
+    assert results.summary["bias"].round(3).tolist() == [3, 3]
+
+
+def test_a_player_has_the_rules_of_its_own_game():
+    player = lab2048.Player("hopeful[four_chance=0.5]", config=CONFIG)
+    assert player.four_chance == 0.5
