@@ -1,11 +1,9 @@
 //! Tables in LaTeX.
 
-use std::ops::Range;
-
 use unicode_width::UnicodeWidthChar;
 
 use super::content::{MANY_AGENTS, tables};
-use super::table::{Cell, TextTable, blocks, on_two_lines};
+use super::table::{Cell, TextTable, blocks, on_two_lines, pick};
 use crate::analysis::comparison::Comparison;
 use crate::base::text::escape;
 
@@ -19,7 +17,7 @@ const LEAST_NAME_WIDTH: f64 = 60.0;
 pub(super) fn render(comparison: &Comparison) -> String {
     let mut text = String::from("% Needs \\usepackage{booktabs,longtable}\n");
     for table in tables(comparison) {
-        let (caption, figures) = (caption(&table), 1..table.header.len());
+        let (caption, figures) = (caption(&table), Vec::from_iter(1..table.header.len()));
         let columns = format!("{{l{}}}", "r".repeat(figures.len()));
         let (head, body) = (head(&table, &figures), body(&table, &figures, escape::latex, false));
         text += &if table.rows.len() > MANY_AGENTS {
@@ -43,12 +41,12 @@ pub(super) fn render(comparison: &Comparison) -> String {
 pub(super) fn for_column(table: &TextTable) -> String {
     let measure = |is_stacked| {
         let widths = Vec::from_iter((0..table.header.len()).map(|at| width(table, at, is_stacked)));
-        (blocks(&widths, COLUMN - widths[0].min(LEAST_NAME_WIDTH)), widths, is_stacked)
+        (blocks(table, &widths, COLUMN - widths[0].min(LEAST_NAME_WIDTH)), widths, is_stacked)
     };
     let (flat, stacked) = (measure(false), measure(true));
     let (blocks, widths, is_stacked) = if stacked.0.len() < flat.0.len() { stacked } else { flat };
-    let block = |figures: Range<usize>| {
-        let room = (COLUMN - widths[figures.clone()].iter().sum::<f64>()).max(LEAST_NAME_WIDTH);
+    let block = |figures: Vec<usize>| {
+        let room = (COLUMN - pick(&widths, &figures).sum::<f64>()).max(LEAST_NAME_WIDTH);
         let (names, name): (_, fn(&str) -> String) = match widths[0] <= room {
             true => ("l".into(), escape::latex),
             false => (format!("p{{{}pt}}", room.floor()), breakable),
@@ -112,7 +110,7 @@ fn caption(table: &TextTable) -> String {
     format!("\\caption{{{}}}", escape::latex(&table.title))
 }
 
-fn head(table: &TextTable, figures: &Range<usize>) -> String {
+fn head(table: &TextTable, figures: &[usize]) -> String {
     // On two lines where it can be, so that the table is narrower.
     let heading = |heading: &String| {
         let lines: Vec<_> = on_two_lines(heading).lines().map(escape::latex).collect();
@@ -121,13 +119,13 @@ fn head(table: &TextTable, figures: &Range<usize>) -> String {
             _ => lines.concat(),
         }
     };
-    let headings = table.header[..1].iter().chain(&table.header[figures.clone()]).map(heading);
+    let headings = table.header[..1].iter().chain(pick(&table.header, figures)).map(heading);
     format!("\\toprule\n{} \\\\\n\\midrule\n", Vec::from_iter(headings).join(" & "))
 }
 
 fn body(
     table: &TextTable,
-    figures: &Range<usize>,
+    figures: &[usize],
     name: fn(&str) -> String,
     is_stacked: bool,
 ) -> String {
@@ -143,7 +141,7 @@ fn body(
         _ => format!(" & {}", signed(&cell.text)),
     };
     let line = |row: &Vec<Cell>| {
-        let figures = String::from_iter(row[figures.clone()].iter().map(figure));
+        let figures = String::from_iter(pick(row, figures).map(figure));
         format!("{}{figures} \\\\\n", name(&row[0].text))
     };
     String::from_iter(table.rows.iter().map(line)) + "\\bottomrule\n"

@@ -1,6 +1,6 @@
 //! A table as plain text, and the ways to make it narrower.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
 use crate::analysis::comparison::Summary;
 use crate::base::stats::{PlusMinus, Proportion};
@@ -72,19 +72,28 @@ impl AsRef<str> for Cell {
     }
 }
 
-/// Splits the columns after the first into runs that fit `room`, so that each can be set below the
-/// last. `widths` has that of every column.
-pub(super) fn blocks(widths: &[f64], room: f64) -> Vec<Range<usize>> {
-    let mut blocks: Vec<Range<usize>> = Vec::new();
-    for column in 1..widths.len() {
+/// Splits the columns after the first into blocks that fit `room`, so that each can be set below
+/// the last. `widths` has that of every column. Where names repeat, the second column tells their
+/// rows apart, so every block has it.
+pub(super) fn blocks(table: &TextTable, widths: &[f64], room: f64) -> Vec<Vec<usize>> {
+    let names = HashSet::<_>::from_iter(table.rows.iter().map(|row| &row[0].text));
+    let has_key = names.len() < table.rows.len() && widths.len() > 2;
+    let keys = if has_key { vec![1] } else { Vec::new() };
+    let mut blocks: Vec<Vec<usize>> = Vec::new();
+    for column in 1 + keys.len()..widths.len() {
         match blocks.last_mut() {
-            Some(block) if widths[block.start..=column].iter().sum::<f64>() <= room => {
-                block.end += 1
+            Some(block) if pick(widths, block).sum::<f64>() + widths[column] <= room => {
+                block.push(column)
             }
-            _ => blocks.push(column..column + 1),
+            _ => blocks.push([&keys[..], &[column]].concat()),
         }
     }
     blocks
+}
+
+/// The entries of a `row` in the given `columns`.
+pub(super) fn pick<'a, T>(row: &'a [T], columns: &[usize]) -> impl Iterator<Item = &'a T> {
+    columns.iter().map(|&column| &row[column])
 }
 
 /// Breaks a heading at the space nearest its middle.
@@ -93,5 +102,21 @@ pub(super) fn on_two_lines(heading: &str) -> String {
     match spaces.min_by_key(|place| place.abs_diff(heading.len() / 2)) {
         Some(place) => format!("{}\n{}", &heading[..place], &heading[place + 1..]),
         None => heading.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_block_has_the_column_that_tells_equal_names_apart() {
+        let split = |names: [&str; 2]| {
+            let rows = names.map(|name| vec![Cell::words(name)]).into();
+            let table = TextTable { title: String::new(), header: Vec::new(), rows };
+            blocks(&table, &[9.0, 1.0, 4.0, 4.0], 6.0)
+        };
+        assert_eq!(split(["a", "b"]), [vec![1, 2], vec![3]]);
+        assert_eq!(split(["a", "a"]), [vec![1, 2], vec![1, 3]]);
     }
 }

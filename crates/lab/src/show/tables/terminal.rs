@@ -1,13 +1,11 @@
 //! Tables for a terminal.
 
-use std::ops::Range;
-
 use comfy_table::CellAlignment::{Left, Right};
 use comfy_table::{LineStyle, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::content::{MANY_AGENTS, results, tables};
-use super::table::{TextTable, blocks, on_two_lines};
+use super::table::{TextTable, blocks, on_two_lines, pick};
 use crate::analysis::comparison::Comparison;
 use crate::base::text::{escape, human};
 
@@ -51,19 +49,19 @@ fn layout(table: &TextTable) -> String {
     let names: Vec<_> = table.rows.iter().map(|row| escape::terminal(&row[0].text)).collect();
     let widest_name = names.iter().map(|name| name.width()).max().unwrap_or(0) as f64;
     let mut header = Vec::from_iter(table.header.iter().map(|heading| escape::terminal(heading)));
-    let room_for_names = |widths: &[f64]| WIDTH as f64 - widths.iter().sum::<f64>();
-    if room_for_names(&widths(table, &header)[1..]) < widest_name {
+    let room_for_names = |figures: f64| WIDTH as f64 - figures;
+    if room_for_names(widths(table, &header)[1..].iter().sum()) < widest_name {
         header = header.iter().map(|heading| on_two_lines(heading)).collect();
     }
     let widths = widths(table, &header);
-    let blocks = blocks(&widths, WIDTH as f64 - widest_name.min(LEAST_NAME_WIDTH));
+    let blocks = blocks(table, &widths, WIDTH as f64 - widest_name.min(LEAST_NAME_WIDTH));
 
-    let block = |columns: Range<usize>| {
-        let room = room_for_names(&widths[columns.clone()]).max(LEAST_NAME_WIDTH) as usize;
+    let block = |columns: Vec<usize>| {
+        let room = room_for_names(pick(&widths, &columns).sum()).max(LEAST_NAME_WIDTH) as usize;
         let mut grid = comfy_table::Table::new();
-        grid.load_style(STYLE).set_header(header[..1].iter().chain(&header[columns.clone()]));
+        grid.load_style(STYLE).set_header(header[..1].iter().chain(pick(&header, &columns)));
         for (name, row) in names.iter().zip(&table.rows) {
-            let figures = row[columns.clone()].iter().map(|cell| &cell.text);
+            let figures = pick(row, &columns).map(|cell| &cell.text);
             grid.add_row([&wrap(name, room, &['[', ',', ' '])].into_iter().chain(figures));
         }
         for (index, column) in grid.column_iter_mut().enumerate() {
