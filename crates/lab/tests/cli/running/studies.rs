@@ -12,7 +12,7 @@ use crate::support::{Sandbox, assert_contains};
 const STUDY: &str = "size = '3x2'\nbook = { agent = 'optimal', positions = 60 }\n\
                      study.reference = 'optimal'\n";
 const EXACT: &str = "[agents.exact]\nkind = 'greedy'\nevaluator.kind = 'exact'\n";
-const NOISY: &str = "[agents.noisy]\nlike = 'exact'\nevaluator.noise = 40\n";
+const NOISY: &str = "[agents.noisy]\nlike = 'exact'\nevaluator.noise = 400\n";
 
 fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
