@@ -38,8 +38,11 @@ fn summary(outcome: &Outcome, tuning: &Tuning) -> Vec<String> {
     };
     let difference = winner.observations.minus(&start.observations);
     let is_established = difference.p_value.is_some_and(|p| p < ALPHA);
+    let time = |it: &Standing| it.variant.blueprint.budget().time;
+    let is_overrun = time(winner) == time(start) && (winner.is_overrun || start.is_overrun);
     let is_better = tuning.metric.sign() * difference.estimate.value > 0.0;
     let verdict = match (is_established, is_better, difference.size_to_settle(1)) {
+        _ if is_overrun => "There is no verdict, as they did not take equal times.".to_owned(),
         (true, true, _) => "It beats the starting settings.".to_owned(),
         (true, false, _) => "It loses to the starting settings: keep those.".to_owned(),
         (false, _, None) => "The difference is not established.".to_owned(),

@@ -4,7 +4,7 @@ use super::contrast::Contrast;
 use super::units::{Unit, Values, measure, values};
 use crate::analysis::reading::{Agent, Games, Measure};
 use crate::base::metric::Metric;
-use crate::base::stats::{Confidence, Moments, PlusMinus, Proportion, Sample};
+use crate::base::stats::{Confidence, LONGEST_TIME_SHARE, Moments, PlusMinus, Proportion, Sample};
 
 /// A figure is `None` where the files lack its columns, or where it does not apply to the agent.
 pub(crate) struct Summary {
@@ -140,7 +140,9 @@ impl Summary {
 
     /// Its mean time a move and its budget, if it took over a tenth more than that.
     pub(super) fn overrun(&self) -> Option<(f64, f64)> {
-        self.ns_per_move.zip(self.time_budget()).filter(|&(taken, budget)| taken > 1.1 * budget)
+        self.ns_per_move
+            .zip(self.time_budget())
+            .filter(|&(taken, budget)| taken > LONGEST_TIME_SHARE * budget)
     }
 
     pub(super) fn values(&self, metric: Metric) -> impl Values {

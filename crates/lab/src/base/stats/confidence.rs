@@ -4,6 +4,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 /// The chance that an interval misses, and the p-value below which a difference is established.
 pub(crate) const ALPHA: f64 = 0.05;
+/// An agent that takes more than this share of its time budget gets no verdict at equal time.
+pub(crate) const LONGEST_TIME_SHARE: f64 = 1.1;
 pub(super) const FIRST_LOOK: u64 = 16;
 /// The games grow by at least one part in this many between looks.
 pub(super) const GROWTH: u64 = 5;

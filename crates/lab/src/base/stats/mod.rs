@@ -13,7 +13,7 @@ pub(crate) mod sequential;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use confidence::{ALPHA, Confidence};
+pub(crate) use confidence::{ALPHA, Confidence, LONGEST_TIME_SHARE};
 pub(crate) use difference::{Difference, holm};
 pub(crate) use histogram::Histogram;
 pub(crate) use mean::{Moments, PlusMinus};

@@ -16,8 +16,9 @@ use crate::experiment::folder::{Fingerprint, remedy};
 use crate::experiment::resources::cache;
 use crate::experiment::runner::{Examined, Examiner, refuse_changes};
 
-/// A line for each game, such as `[[agent,game],value]`. Another format would take another name.
-const FILE: &str = "games-1.jsonl";
+/// Each game's result, and each timed game's time as a share of its budget. Another format would
+/// take other names.
+const FILES: [&str; 2] = ["games-1.jsonl", "times-1.jsonl"];
 /// The fingerprints of the agents that played them, by the hash of their parameters.
 const AGENTS_FILE: &str = "agents-1.json";
 
@@ -30,14 +31,16 @@ pub(super) fn hash(variant: &Variant) -> u64 {
 
 #[derive(Default)]
 pub(super) struct SavedGames {
-    pub(super) values: HashMap<Key, f64>,
-    log: Option<Log>,
+    pub(super) results: Column,
+    pub(super) time_shares: Column,
+    folder: Option<(PathBuf, FolderLock)>,
 }
 
-struct Log {
-    path: PathBuf,
-    file: File,
-    lock: FolderLock,
+/// A number for each game. Its file has a line for each, such as `[[agent,game],value]`.
+#[derive(Default)]
+pub(super) struct Column {
+    pub(super) values: HashMap<Key, f64>,
+    log: Option<(PathBuf, File)>,
 }
 
 impl SavedGames {
@@ -49,8 +52,8 @@ impl SavedGames {
             watch.warn(format!("this tuning cannot carry on if it is stopped: {error}"));
             Self::default()
         });
-        if !saved.values.is_empty() {
-            let games = human::counted(saved.values.len() as u64, "saved game");
+        if !saved.results.values.is_empty() {
+            let games = human::counted(saved.results.values.len() as u64, "saved game");
             watch.note(format!("Carrying on after {games}; --fresh would start again"));
         }
         saved
@@ -58,9 +61,9 @@ impl SavedGames {
 
     /// Refuses the games if an agent has changed since, unless the user will `vouch` for its table.
     pub(super) fn check_agents(&self, examiner: &Examiner, vouch: &[String]) -> Result<()> {
-        let Some(log) = &self.log else { return Ok(()) };
-        let file = log.path.with_file_name(AGENTS_FILE);
-        let stored = fs::read(&file).ok().filter(|_| !self.values.is_empty());
+        let Some((folder, _)) = &self.folder else { return Ok(()) };
+        let file = folder.join(AGENTS_FILE);
+        let stored = fs::read(&file).ok().filter(|_| !self.results.values.is_empty());
         let mut agents: BTreeMap<u64, Fingerprint> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let examined = examiner.examine(|variant| agents.get(&hash(variant)))?;
@@ -78,8 +81,28 @@ impl SavedGames {
         write_atomically(&file, serde_json::json!(agents).to_string())
     }
 
+    /// A tuning that has ended leaves nothing behind.
+    pub(super) fn discard(self) -> Result<()> {
+        let Some((folder, lock)) = self.folder else { return Ok(()) };
+        drop((self.results, self.time_shares));
+        for name in FILES.into_iter().chain([AGENTS_FILE]) {
+            remove_if_present(&folder.join(name))?;
+        }
+        lock.remove_folder()
+    }
+
+    fn read(folder: &Path, fresh: bool, watch: &Watch) -> Result<Self> {
+        let lock = FolderLock::take(folder, watch)?;
+        let lock = lock.ok_or_else(|| Error::input("another process is doing the same"))?;
+        let [results, time_shares] = FILES.map(|name| Column::read(folder.join(name), fresh));
+        let folder = Some((folder.to_owned(), lock));
+        Ok(Self { results: results?, time_shares: time_shares?, folder })
+    }
+}
+
+impl Column {
     pub(super) fn add(&mut self, games: Vec<(Key, f64)>) -> Result<()> {
-        if let Some(Log { path, file, .. }) = &mut self.log {
+        if let Some((path, file)) = &mut self.log {
             // The line end comes first, to close a line that a kill cut short.
             let lines = games.iter().map(|game| format!("\n{}", serde_json::json!(game)));
             file.write_all(String::from_iter(lines).as_bytes()).map_err(Error::writing(path))?;
@@ -88,19 +111,7 @@ impl SavedGames {
         Ok(())
     }
 
-    /// A tuning that has ended leaves nothing behind.
-    pub(super) fn discard(self) -> Result<()> {
-        let Some(Log { path, file, lock }) = self.log else { return Ok(()) };
-        drop(file);
-        remove_if_present(&path)?;
-        remove_if_present(&path.with_file_name(AGENTS_FILE))?;
-        lock.remove_folder()
-    }
-
-    fn read(folder: &Path, fresh: bool, watch: &Watch) -> Result<Self> {
-        let lock = FolderLock::take(folder, watch)?;
-        let lock = lock.ok_or_else(|| Error::input("another process is doing the same"))?;
-        let path = folder.join(FILE);
+    fn read(path: PathBuf, fresh: bool) -> Result<Self> {
         if fresh {
             remove_if_present(&path)?;
         }
@@ -110,7 +121,7 @@ impl SavedGames {
         // The game of a damaged line is played again.
         let lines = bytes.split(|&byte| byte == b'\n');
         let values = lines.filter_map(|line| serde_json::from_slice::<(Key, f64)>(line).ok());
-        Ok(Self { values: values.collect(), log: Some(Log { path, file, lock }) })
+        Ok(Self { values: values.collect(), log: Some((path, file)) })
     }
 }
 
@@ -122,11 +133,14 @@ mod tests {
     fn the_first_format_is_read_and_written_on_after_a_line_that_was_cut_short() {
         let folder = tempfile::tempdir().unwrap();
         let stored = include_str!("../../../tests/fixtures/tuning/games-1.jsonl");
-        fs::write(folder.path().join(FILE), stored).unwrap();
+        for name in FILES {
+            fs::write(folder.path().join(name), stored).unwrap();
+        }
         let read = |fresh| SavedGames::read(folder.path(), fresh, &Watch::default()).unwrap();
-        read(false).add(vec![((7, 2), 0.1 + 0.2)]).unwrap();
+        read(false).results.add(vec![((7, 2), 0.1 + 0.2)]).unwrap();
         let games = [((u64::MAX, 0), 1612.0), ((7, 1), 35.25), ((7, 2), 0.1 + 0.2)];
-        assert_eq!(read(false).values, HashMap::from(games));
-        assert!(read(true).values.is_empty());
+        assert_eq!(read(false).results.values, HashMap::from(games));
+        assert_eq!(read(false).time_shares.values.len(), 2);
+        assert!(read(true).results.values.is_empty());
     }
 }

@@ -1,6 +1,7 @@
 //! Playing the games of a tuning, each only once.
 
 use std::collections::{BTreeMap, HashMap};
+use std::iter::repeat;
 use std::ops::Range;
 
 use search::Registry;
@@ -9,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::saved::{SavedGames, hash};
 use crate::base::error::Result;
 use crate::base::metric::Metric;
-use crate::base::stats::Observations;
+use crate::base::stats::{LONGEST_TIME_SHARE, Observations};
 use crate::base::watch::Watch;
 use crate::experiment::book::Book;
 use crate::experiment::config::Variant;
@@ -31,6 +32,8 @@ pub(super) struct Trials<'a> {
 pub(crate) struct Standing {
     pub(crate) variant: Variant,
     pub(crate) observations: Observations,
+    /// Whether it took too much more than its `budget.time`.
+    pub(crate) is_overrun: bool,
 }
 
 impl Trials<'_> {
@@ -47,7 +50,9 @@ impl Trials<'_> {
         let hashed = trainings.iter().flatten().map(|variant| (hash(variant), variant));
         let distinct = Vec::from_iter(BTreeMap::from_iter(hashed));
         let missing = |saved: &SavedGames, hash| {
-            Vec::from_iter(games.clone().filter(|&game| !saved.values.contains_key(&(hash, game))))
+            Vec::from_iter(
+                games.clone().filter(|&game| !saved.results.values.contains_key(&(hash, game))),
+            )
         };
         let total = distinct.iter().map(|it| missing(&self.saved, it.0).len() as u64).sum();
         let mut counter = self.watch.counter(0, total, "games");
@@ -63,11 +68,20 @@ impl Trials<'_> {
                 .values()
                 .flat_map(|(_, it, games)| games.iter().map(move |&game| (it, game)));
             self.pool.play(jobs, &mut counter, |bundles| {
-                let games = bundles.iter().flat_map(|bundle| {
-                    let (hash, metric) = (copies[&bundle.agent].0, self.metric);
-                    bundle.games.iter().map(move |it| ((hash, it.game), it.value(metric)))
-                });
-                self.saved.add(games.collect())
+                let (mut results, mut time_shares) = (Vec::new(), Vec::new());
+                for bundle in bundles.iter() {
+                    let (hash, variant, _) = &copies[&bundle.agent];
+                    for game in &bundle.games {
+                        let key = (*hash, game.game);
+                        results.push((key, game.value(self.metric)));
+                        time_shares.extend(variant.blueprint.budget().time.map(|time| {
+                            let allowed = time.as_nanos() as f64 * game.moves.count().max(1) as f64;
+                            (key, game.think_ns as f64 / allowed)
+                        }));
+                    }
+                }
+                self.saved.time_shares.add(time_shares)?;
+                self.saved.results.add(results)
             })?;
         }
 
@@ -79,10 +93,14 @@ impl Trials<'_> {
                 let network = (trainings.len() > 1).then(|| xxh3_64(network.as_bytes()));
                 let key = move |game| network.or(book.map(|book| book.start(game).0));
                 let hash = hash(training);
-                games.clone().map(move |game| (key(game), saved.values[&(hash, game)]))
+                games.clone().map(move |game| (key(game), saved.results.values[&(hash, game)]))
             });
             let observations = Observations::of(values).expect("at least one game is played");
-            Standing { variant: variant.clone(), observations }
+            let keys = trainings.iter().map(hash).flat_map(|it| repeat(it).zip(games.clone()));
+            let shares = Vec::from_iter(keys.filter_map(|it| saved.time_shares.values.get(&it)));
+            let is_overrun =
+                shares.iter().copied().sum::<f64>() > LONGEST_TIME_SHARE * shares.len() as f64;
+            Standing { variant: variant.clone(), observations, is_overrun }
         };
         Ok(variants.iter().zip(&trainings).map(standing).collect())
     }

@@ -39,6 +39,15 @@ fn a_sweep_that_is_worse_than_the_starting_settings_is_said_to_be() {
     assert_contains(&sandbox.refuse(&words("tune quickstart")), "no agent has a sweep");
 }
 
+#[test]
+fn settings_that_overrun_their_time_get_no_verdict() {
+    // No search plays a rollout to its end within a microsecond.
+    let sandbox = with_config(
+        "games = 3\n[agents.a]\nkind = 'mcts'\nbudget.time = '1us'\nsweep.exploration = [7, 9]",
+    );
+    assert_contains(&sandbox.succeed(&words("tune e.toml")), "did not take equal times");
+}
+
 /// Its own `depth` is poor: rollouts that end after a move see nothing.
 const RANGE: &str = "games = 64\nsize = '3x2'\n[agents.a]\nkind = 'flat'\nbudget.simulations = 64\n\
     evaluator.depth = 1\nsweep.evaluator.depth = { from = 1, to = 40, log = true }\n";
