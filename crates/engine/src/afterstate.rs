@@ -53,7 +53,8 @@ impl Afterstate {
     #[inline(always)]
     pub fn spawn(self, rules: impl Into<Rules>, rng: &mut Rng) -> Board {
         let Rules { size, four_chance, .. } = rules.into();
-        let four_below = (four_chance.get() * (1u64 << 32) as f64) as u64;
+        // By way of a signed number, the conversion is quicker.
+        let four_below = (four_chance.get() * (1u64 << 32) as f64) as i64 as u64;
         let draw = rng.next_u64();
         let empty = size.empty_cells(self.0);
         // The product holds, in each nibble, the number of empty cells before it.

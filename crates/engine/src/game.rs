@@ -69,15 +69,28 @@ impl Game {
     /// If the move is illegal. The board, the score and the spawn stream are then unchanged.
     #[inline]
     pub fn play(&mut self, direction: Move) -> Result<u32, IllegalMove> {
-        let slide = self.tiles.slide(self.rules, direction);
-        let (slid, reward) = slide.ok_or(IllegalMove { direction, board: self.tiles })?;
-        self.spawn_on(slid);
+        let reward = match self.board.slide(self.rules.size, direction) {
+            // Agents see the true tiles, and will until another 32768 is made.
+            Some(slide) if slide.reward < 32768 && self.tiles == self.board.into() => {
+                self.board = slide.after.spawn(self.rules, &mut self.spawns);
+                self.tiles = self.board.into();
+                slide.reward
+            }
+            _ => self.play_true_tiles(direction)?,
+        };
         self.score += u64::from(reward);
         self.moves += 1;
         Ok(reward)
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn play_true_tiles(&mut self, direction: Move) -> Result<u32, IllegalMove> {
+        let slide = self.tiles.slide(self.rules, direction);
+        let (slid, reward) = slide.ok_or(IllegalMove { direction, board: self.tiles })?;
+        self.spawn_on(slid);
+        Ok(reward)
+    }
+
     fn spawn_on(&mut self, slid: WideBoard) {
         self.tiles = slid.spawn(self.rules, &mut self.spawns);
         self.board = self.tiles.seen_under(self.rules);
