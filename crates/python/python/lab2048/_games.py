@@ -96,7 +96,9 @@ class Games:
 
 def fingerprint(generator: np.random.Generator) -> object:
     """Equal only as long as the generator is neither replaced, nor set, nor drawn from."""
-    return generator, pickle.dumps(generator.bit_generator.state)
+    source = generator.bit_generator
+    # The states of the other sources hold arrays, which `==` cannot compare.
+    return source, source.state if type(source) is np.random.PCG64 else pickle.dumps(source.state)
 
 
 def frame(board: Boards, render_mode: str | None) -> Any:
