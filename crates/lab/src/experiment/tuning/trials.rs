@@ -47,21 +47,30 @@ impl Trials<'_> {
         let trainings =
             variants.iter().map(|it| it.trainings(&plan.networks, plan.rules, self.registry));
         let trainings = trainings.collect::<Result<Vec<_>>>()?;
-        let hashed = trainings.iter().flatten().map(|variant| (hash(variant), variant));
-        let distinct = Vec::from_iter(BTreeMap::from_iter(hashed));
-        let missing = |saved: &SavedGames, hash| {
-            Vec::from_iter(
-                games.clone().filter(|&game| !saved.results.values.contains_key(&(hash, game))),
-            )
-        };
-        let total = distinct.iter().map(|it| missing(&self.saved, it.0).len() as u64).sum();
+        self.play_missing(trainings.iter().flatten(), &games)?;
+        let standing = |(variant, trainings)| self.standing(variant, trainings, &games);
+        Ok(variants.iter().zip(trainings.iter().map(Vec::as_slice)).map(standing).collect())
+    }
+
+    /// Plays and saves those of the `games` that are not saved yet.
+    fn play_missing<'v>(
+        &mut self,
+        variants: impl Iterator<Item = &'v Variant>,
+        games: &Range<u64>,
+    ) -> Result<()> {
+        let distinct = BTreeMap::from_iter(variants.map(|variant| (hash(variant), variant)));
+        let missing = Vec::from_iter(distinct.into_iter().map(|(hash, variant)| {
+            let is_missing = |&game: &u64| !self.saved.results.values.contains_key(&(hash, game));
+            (hash, variant, Vec::from_iter(games.clone().filter(is_missing)))
+        }));
+        let total = missing.iter().map(|(.., games)| games.len() as u64).sum();
         let mut counter = self.watch.counter(0, total, "games");
-        for some in distinct.chunks(VARIANTS_AT_ONCE) {
+        for some in missing.chunks(VARIANTS_AT_ONCE) {
             let mut copies = HashMap::new();
-            for &(hash, variant) in some {
+            for (hash, variant, games) in some {
                 let copy =
                     variant.with_spec(variant.spec.clone(), self.pool.plan.rules, self.registry)?;
-                copies.insert(&variant.name, (hash, copy, missing(&self.saved, hash)));
+                copies.insert(&variant.name, (*hash, copy, games));
             }
             // One variant after the other, so that each thread builds its player once.
             let jobs = copies
@@ -84,25 +93,25 @@ impl Trials<'_> {
                 self.saved.results.add(results)
             })?;
         }
+        Ok(())
+    }
 
-        let standing = |(variant, trainings): (&Variant, &Vec<Variant>)| {
-            let (book, saved) = (self.book, &self.saved);
-            let values = trainings.iter().flat_map(|training| {
-                // Several trainings are the observations, and are paired by their network.
-                let network = format!("{:?}", training.blueprint.needs());
-                let network = (trainings.len() > 1).then(|| xxh3_64(network.as_bytes()));
-                let key = move |game| network.or(book.map(|book| book.start(game).0));
-                let hash = hash(training);
-                games.clone().map(move |game| (key(game), saved.results.values[&(hash, game)]))
-            });
-            let observations = Observations::of(values).expect("at least one game is played");
-            let keys = trainings.iter().map(hash).flat_map(|it| repeat(it).zip(games.clone()));
-            let shares = Vec::from_iter(keys.filter_map(|it| saved.time_shares.values.get(&it)));
-            let is_overrun =
-                shares.iter().copied().sum::<f64>() > LONGEST_TIME_SHARE * shares.len() as f64;
-            Standing { variant: variant.clone(), observations, is_overrun }
-        };
-        Ok(variants.iter().zip(&trainings).map(standing).collect())
+    fn standing(&self, variant: &Variant, trainings: &[Variant], games: &Range<u64>) -> Standing {
+        let Self { book, saved, .. } = self;
+        let values = trainings.iter().flat_map(|training| {
+            // Several trainings are the observations, and are paired by their network.
+            let network = format!("{:?}", training.blueprint.needs());
+            let network = (trainings.len() > 1).then(|| xxh3_64(network.as_bytes()));
+            let key = move |game| network.or(book.map(|book| book.start(game).0));
+            let hash = hash(training);
+            games.clone().map(move |game| (key(game), saved.results.values[&(hash, game)]))
+        });
+        let observations = Observations::of(values).expect("at least one game is played");
+        let keys = trainings.iter().map(hash).flat_map(|it| repeat(it).zip(games.clone()));
+        let shares = Vec::from_iter(keys.filter_map(|it| saved.time_shares.values.get(&it)));
+        let is_overrun =
+            shares.iter().copied().sum::<f64>() > LONGEST_TIME_SHARE * shares.len() as f64;
+        Standing { variant: variant.clone(), observations, is_overrun }
     }
 
     /// Higher is better, whatever the metric.
