@@ -8,13 +8,23 @@ use crate::base::grouping::grouped;
 /// The places among the [`rules`] of those that are told by a hash.
 const HASHES: [usize; 2] = [4, 5];
 
+/// Games that made no 32768 are the same under either rule for the largest tile. So that rule
+/// counts only once agents that did make one differ in it.
+fn does_largest_tile_count<'a>(agents: impl IntoIterator<Item = &'a (Agent, Games)>) -> bool {
+    let made_it = |games: &Games| games.values(Measure::MaxTile).any(|tile| tile >= 32768.0);
+    let strong = agents.into_iter().filter(|(_, games)| made_it(games));
+    let known = strong.filter_map(|(agent, _)| agent.conditions.as_ref());
+    grouped(known, |it| it.largest_tile).len() > 1
+}
+
 /// Each rule by its name, with its setting in words if the files tell it.
-fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 7] {
+fn rules(
+    (agent, games): &(Agent, Games),
+    with_largest: bool,
+) -> [(&'static str, Option<String>); 7] {
     let known = agent.conditions.as_ref();
     let size = agent.size.as_deref().map(str::to_lowercase);
-    // Games that made no 32768 are the same under either rule.
-    let matters = games.values(Measure::MaxTile).any(|tile| tile >= 32768.0);
-    let largest = known.filter(|_| matters).map(|it| it.largest_tile);
+    let largest = known.filter(|_| with_largest).map(|it| it.largest_tile);
     let start = if games.has(Measure::Start) { "from a book" } else { "from the opening" };
     let goal = known.map(|it| match (&it.study, it.goal) {
         (Some(_), _) => "in a study".into(),
@@ -37,14 +47,16 @@ fn rules(agent: &Agent, games: &Games) -> [(&'static str, Option<String>); 7] {
 
 /// The first rule that is known to differ between the two.
 pub(super) fn differing_rule(a: &(Agent, Games), b: &(Agent, Games)) -> Option<&'static str> {
-    let mut both = rules(&a.0, &a.1).into_iter().zip(rules(&b.0, &b.1));
+    let with_largest = does_largest_tile_count([a, b]);
+    let mut both = rules(a, with_largest).into_iter().zip(rules(b, with_largest));
     both.find_map(|((name, a), (_, b))| (a? != b?).then_some(name))
 }
 
 /// Each agent's game, told by the rules in which any two differ, as in `on 4x3`. Equal words mean
 /// the same game, and they are empty if there is only one.
 pub(crate) fn games_played(agents: &[(Agent, Games)]) -> Vec<String> {
-    let all = Vec::from_iter(agents.iter().map(|(agent, games)| rules(agent, games)));
+    let with_largest = does_largest_tile_count(agents);
+    let all = Vec::from_iter(agents.iter().map(|agent| rules(agent, with_largest)));
     let varies = |&rule: &usize| {
         // Each size and chance has a book and a reference of its own, which then go without saying.
         let implied_by = if HASHES.contains(&rule) { 0..2 } else { 0..0 };

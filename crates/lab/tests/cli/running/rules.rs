@@ -115,3 +115,26 @@ fn a_folder_keeps_its_largest_tile_which_sets_it_apart_only_where_that_shows() {
         assert_eq!(agents[1]["baseline"].is_null(), is_apart, "{tables}");
     }
 }
+
+#[test]
+fn the_largest_tile_parts_agents_only_once_they_make_a_32768_under_both_rules() {
+    let sandbox = with_config(TWO_AGENTS);
+    for tile in [32768, 65536] {
+        sandbox.succeed(&words(&format!("run e.toml --set largest_tile={tile} --out {tile}")));
+    }
+    let compared = || json_of(&sandbox, "compare 32768 65536 --format json");
+    let make_32768 = |folder: &str| {
+        let file = format!("{folder}/games.csv");
+        let mut rows = read_csv(&sandbox, &file);
+        rows[0].insert("max_tile".into(), "32768".into());
+        let line =
+            |cells: Vec<&String>| Vec::from_iter(cells.into_iter().cloned()).join(",") + "\n";
+        let body = String::from_iter(rows.iter().map(|row| line(row.values().collect())));
+        sandbox.write(&file, line(rows[0].keys().collect()) + &body);
+    };
+    make_32768("32768");
+    assert_eq!(compared()["agents"][3]["baseline"], compared()["agents"][0]["agent"]);
+    make_32768("65536");
+    assert_eq!(compared()["agents"][3]["baseline"], compared()["agents"][2]["agent"]);
+    assert!(!compared().to_string().contains("unknown rules"));
+}
