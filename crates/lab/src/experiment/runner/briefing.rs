@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use crate::base::grouping::grouped;
-
 use crate::base::text::human;
 use crate::base::threads;
 use crate::base::watch::Watch;
@@ -38,7 +37,9 @@ pub(super) fn tell(plan: &Plan, thread_count: usize, watch: &Watch) {
 /// may follow from the setting under study, and then confounds it.
 fn differing_settings(variants: &[&Variant]) -> Vec<String> {
     let settings = variants.iter().flat_map(|&variant| {
-        variant.parameters().map(move |(path, value)| (path, value.to_string(), variant))
+        // How many games are in flight changes none of them.
+        let parameters = variant.parameters().filter(|&(path, _)| path != "games");
+        parameters.map(move |(path, value)| (path, value.to_string(), variant))
     });
     let table_sizes = grouped(variants, |variant| variant.table.as_str());
     let table_sizes = table_sizes.into_iter().map(|(table, all)| (table, all.len())).collect();

@@ -195,7 +195,8 @@ impl<'a> Drawing<'a> {
 
     fn figure(&self, chart: impl Chart + 'static, key: &str) -> Figure {
         let FigureSpec { name, caption, remarks, paper, .. } = self.spec;
-        let games = human::span(self.agents().map(Summary::games), "game");
+        let noun = if self.agents().any(Summary::is_study) { "decision" } else { "game" };
+        let games = human::span(self.agents().map(Summary::games), noun);
         let unit = self.agents().map(|agent| agent.unit).find(|&unit| unit != Unit::Game);
         let unit = unit.map_or(String::new(), |unit| format!(", counted by {}", unit.noun()));
         let mut usual = [&[key.into(), format!("{games} per agent{unit}.")], &remarks[..]].concat();

@@ -37,7 +37,7 @@ fn carry_on(sandbox: &Sandbox, folder: &str, line: &str, games_each: usize) -> S
             );
         }
     }
-    for (name, network) in before["networks"].as_object().unwrap() {
+    for (name, network) in before["networks"].as_object().into_iter().flatten() {
         assert_eq!(after["networks"][name]["hash"], network["hash"]);
     }
     said
@@ -152,4 +152,13 @@ fn a_journal_of_version_3_keeps_its_descents_and_its_policies() {
     let [stored, again] = ["moves.csv", "again.csv"].map(|file| json!(read_csv(&sandbox, file)));
     assert_has_all_of(&again, &stored);
     carry_on(&sandbox, "finished", "run config.toml --games 3", 3);
+}
+
+#[test]
+fn a_swept_study_of_version_3_compares_and_extends() {
+    let sandbox = with_fixture("study-v3");
+    let stored = serde_json::from_str(&sandbox.read("compared.json")).unwrap();
+    let again = sandbox.succeed(&words("compare finished --format json"));
+    assert_has_all_of(&serde_json::from_str(&again).unwrap(), &stored);
+    carry_on(&sandbox, "finished", "run config.toml --games 4", 4);
 }
