@@ -1,9 +1,10 @@
 //! How long work reports to its caller, and how the caller stops it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::error::{Error, Result};
+use super::threads::lock;
 
 /// Hears what the lab would otherwise print. Messages may hold users' text, unescaped.
 pub trait Observer: Send + Sync {
@@ -72,7 +73,7 @@ impl Watch {
     /// A new flag for the searches of one piece of work to poll. Cancelling sets it, and the work
     /// may set it itself, which ends no other work.
     pub(crate) fn new_halt_flag(&self) -> Arc<AtomicBool> {
-        let mut halts = self.halts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut halts = lock(&self.halts);
         let halt = Arc::new(AtomicBool::new(self.is_cancelled()));
         halts.retain(|halt| halt.strong_count() > 0);
         halts.push(Arc::downgrade(&halt));
@@ -101,11 +102,9 @@ impl Watch {
 
     fn set(&self, is_cancelled: bool) {
         self.cancelled.store(is_cancelled, Ordering::SeqCst);
-        let halts = self.halts.lock().unwrap_or_else(PoisonError::into_inner);
-        halts
-            .iter()
-            .filter_map(Weak::upgrade)
-            .for_each(|it| it.store(is_cancelled, Ordering::SeqCst));
+        for halt in lock(&self.halts).iter().filter_map(Weak::upgrade) {
+            halt.store(is_cancelled, Ordering::SeqCst);
+        }
     }
 
     fn tell(&self, tell: impl FnOnce(&dyn Observer)) {

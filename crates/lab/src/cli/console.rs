@@ -4,7 +4,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -12,6 +12,7 @@ use ratatui::crossterm::terminal::is_raw_mode_enabled;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{escape, human};
+use crate::base::threads::lock;
 use crate::base::watch::{Observer, Progress, Watch};
 
 /// Without a terminal, lines come at intervals that double from the first of these to the second.
@@ -76,12 +77,11 @@ impl Observer for Console {
     }
 
     fn progress(&self, progress: &Progress<'_>) {
-        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        stage.get_or_insert_with(|| Stage::new(progress)).show(progress);
+        lock(&self.stage).get_or_insert_with(|| Stage::new(progress)).show(progress);
     }
 
     fn stage_ended(&self) {
-        *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *lock(&self.stage) = None;
     }
 }
 

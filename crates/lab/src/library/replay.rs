@@ -34,7 +34,7 @@ impl<'a> Replay<'a> {
 
     /// One of the run's agents, or a typed one.
     pub(crate) fn advisor(&self, name: &str) -> Result<Advisor> {
-        let (lab, run) = (self.lab, self.recordings.manifest());
+        let (lab, run) = (self.lab, &self.recordings.manifest);
         let kinds = || lab.registry.agents().map(|(kind, _)| kind as &str);
         let is_kind = kinds().any(|kind| Some(kind) == name.split(':').next().map(str::trim));
         let own = run.agent(self.agent)?;
@@ -61,7 +61,7 @@ impl<'a> Replay<'a> {
     /// The tree behind the move at the timeline's place. The agent plays again from the first move,
     /// since its generator and its tree carry over.
     pub(crate) fn tree(&mut self, max_nodes: usize) -> Result<Tree> {
-        let (run, timeline, name) = (self.recordings.manifest(), &mut self.timeline, self.agent);
+        let (run, timeline, name) = (&self.recordings.manifest, &mut self.timeline, self.agent);
         let wanted = timeline.place();
         let mut player = self.lab.recorded(run.agent(name)?, run)?.seeded(run.seed);
         if timeline.next_move().is_none() {

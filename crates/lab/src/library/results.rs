@@ -8,7 +8,6 @@ use crate::analysis::Options;
 use crate::analysis::comparison::{Comparison, Summary};
 use crate::analysis::reading::Measure;
 use crate::base::error::{Error, Result};
-use crate::base::metric::Metric;
 use crate::base::watch::Watch;
 use crate::experiment::folder::{changed, export_moves};
 use crate::show::tables::{self, Format};
@@ -71,7 +70,13 @@ impl Results {
 
     /// Every agent, in the order of the inputs.
     pub fn agents(&self) -> Vec<AgentSummary> {
-        let summarise = |agent| AgentSummary::new(agent, self.comparison.metric);
+        let summarise = |agent: &Summary| AgentSummary {
+            name: agent.name().to_owned(),
+            games: agent.games(),
+            mean: agent.mean(self.comparison.metric).value,
+            interval: agent.interval(self.comparison.metric),
+            verdict: agent.contrast.map(|contrast| contrast.verdict.name()),
+        };
         self.comparison.agents.iter().map(summarise).collect()
     }
 
@@ -144,16 +149,4 @@ fn scores(comparison: &Comparison) -> HashMap<(String, u64), f64> {
         }
     }
     scores
-}
-
-impl AgentSummary {
-    fn new(agent: &Summary, metric: Metric) -> Self {
-        Self {
-            name: agent.name().to_owned(),
-            games: agent.games(),
-            mean: agent.mean(metric).value,
-            interval: agent.interval(metric),
-            verdict: agent.contrast.map(|contrast| contrast.verdict.name()),
-        }
-    }
 }

@@ -77,7 +77,7 @@ impl Lab {
         let watch = self.armed_watch()?;
         let folder =
             Shards::read(shards, allow_mixed_builds, vouch)?.copy_into(out, fresh, watch)?;
-        let figures = FigureSpec::of_manifest(folder.manifest())?;
+        let figures = FigureSpec::of_manifest(&folder.manifest)?;
         Ok(Results::new(derived_files::finish(folder, &figures, watch)?, watch))
     }
 

@@ -34,8 +34,10 @@ impl Timeline {
     /// A game of a run, at its end.
     pub(crate) fn recorded(recordings: &Recordings, agent: &str, number: u64) -> Result<Self> {
         let game = recordings.game(agent, number)?;
-        let mut timeline = Self { goal: recordings.manifest().goal, ..Self::new(game.start()) };
-        game.moves().try_for_each(|direction| timeline.play(direction)).map_err(Error::input)?;
+        let mut timeline = Self { goal: recordings.manifest.goal, ..Self::new(game.start.clone()) };
+        game.steps()
+            .try_for_each(|it| timeline.play(it.decision.direction))
+            .map_err(Error::input)?;
         timeline.decisions.extend(game.decisions());
         Ok(timeline)
     }

@@ -19,12 +19,10 @@ pub(crate) fn finish(
     specs: &[FigureSpec],
     watch: &Watch,
 ) -> Result<Comparison> {
-    let comparison = Comparison::read(&[folder.path()], &Options::default())?;
+    let path = folder.path.clone();
+    let comparison = Comparison::read(&[&path], &Options::default())?;
     if !folder.has_derived_files() {
-        let (figures, path) = (
-            plots::with_standard(&comparison, specs, plots::USUAL_COUNT, watch),
-            folder.path().to_owned(),
-        );
+        let figures = plots::with_standard(&comparison, specs, plots::USUAL_COUNT, watch);
         let (games, plots_folder) = (Some(&comparison), &path.join(layout::PLOTS_FOLDER));
         let names = images(&figures, &[]).map(name_and_kind);
         folder.start_deriving(&checked(games, plots_folder, names, watch)?, watch)?;

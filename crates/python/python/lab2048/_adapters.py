@@ -17,7 +17,7 @@ _LEGAL = (np.arange(16)[:, None] >> np.arange(4) & 1).astype(np.bool_)
 
 
 def of_afterstates(
-    title: str, function: Function, is_network: bool, afterstates: Boards
+    title: str, function: Function, afterstates: Boards, is_network: bool
 ) -> tuple[Floats, Floats | None]:
     answer, shape = function(afterstates), (len(afterstates),)
     has_priors = isinstance(answer, tuple) and len(answer) == 2 and np.ndim(answer[0]) > 0

@@ -99,12 +99,8 @@ def evaluator(
         owner = network or _network_of(function)
         if owner is not None and any(keyword is not None for keyword in keywords):
             raise ValueError(f"the network of `{name}` says itself how its values are to be read")
-
-        def start(arguments: Arguments, _seed: int) -> object:
-            title, call = f"the evaluator `{name}`", partial(function, **dict(arguments))
-            return partial(_adapters.of_afterstates, title, call, owner is not None)
-
-        _register_function("evaluator", name, function, start, _stated(*keywords, owner))
+        adapter = partial(_adapters.of_afterstates, is_network=owner is not None)
+        _register_function("evaluator", name, function, adapter, _stated(*keywords, owner))
         return function
 
     return register
@@ -129,11 +125,7 @@ def policy_value(
     stated = _stated(lost, move_reward, point_reward, downgrade)
 
     def register(function: EvaluatorT) -> EvaluatorT:
-        def start(arguments: Arguments, _seed: int) -> object:
-            call = partial(function, **dict(arguments))
-            return partial(_adapters.of_boards, f"the evaluator `{name}`", call)
-
-        _register_function("policy_value", name, function, start, stated)
+        _register_function("policy_value", name, function, _adapters.of_boards, stated)
         return function
 
     return register
@@ -259,7 +251,10 @@ def _stated(
     )
 
 
-def _register_function(role: str, name: str, function: Any, start: Start, stated: Stated) -> None:
+def _register_function(role: str, name: str, function: Any, adapter: Any, stated: Stated) -> None:
+    def start(arguments: Arguments, _seed: int) -> object:
+        return partial(adapter, title, partial(function, **dict(arguments)))
+
     title = f"the evaluator `{name}`"
     is_function = callable(function) and not inspect.isclass(function)
     parameters = list(inspect.signature(function).parameters.values()) if is_function else []

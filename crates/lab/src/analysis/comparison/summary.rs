@@ -14,8 +14,6 @@ pub(crate) struct Summary {
     pub(crate) scores: Sample,
     pub(crate) final_tile_sums: Option<Sample>,
     pub(crate) ns_per_move: Option<f64>,
-    pub(crate) simulations_per_move: Option<f64>,
-    pub(crate) steps_per_move: Option<f64>,
     /// Against its baseline. A baseline may have none itself.
     pub(crate) contrast: Option<Contrast>,
     pub(crate) rows: Games,
@@ -35,8 +33,6 @@ impl Summary {
             scores: Sample::of(games.values(Measure::Score))?,
             final_tile_sums: Sample::of(games.values(Measure::TileSum)),
             ns_per_move: games.ratio(Measure::ThinkNs, Measure::Moves).or(timed_mean),
-            simulations_per_move: games.ratio(Measure::Simulations, Measure::Moves),
-            steps_per_move: games.ratio(Measure::Steps, Measure::Moves),
             contrast: None,
             means: Metric::ALL.map(|metric| unit.moments(&games, values(&games, measure(metric)))),
             confidence: if agent.stop.is_some() { repeated } else { Confidence::OneLook },
@@ -99,6 +95,11 @@ impl Summary {
     pub(crate) fn score_plus_regret(&self) -> Option<PlusMinus> {
         let total = |(game, lost)| Some((game, self.rows.get(game, Measure::Score)? + lost));
         self.estimate(self.values(Metric::Regret).filter_map(total)).filter(|_| !self.is_study())
+    }
+
+    pub(crate) fn per_move(&self, measure: Measure) -> Option<f64> {
+        let is_time = measure == Measure::ThinkNs;
+        if is_time { self.ns_per_move } else { self.rows.ratio(measure, Measure::Moves) }
     }
 
     pub(crate) fn per_second(&self, measure: Measure) -> Option<f64> {

@@ -34,17 +34,17 @@ pub(crate) struct Gathered {
 impl Gathered {
     /// Reads one or more result folders or files of games.
     pub(crate) fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self> {
-        let (inputs, renamings) = (Input::all(paths)?, columns::renamings(&options.columns)?);
+        let (mut inputs, renamings) = (Input::all(paths)?, columns::renamings(&options.columns)?);
         let (mut all, mut headers, mut notes) = (Self::default(), HashSet::new(), Vec::new());
         for (index, nameless) in names::for_nameless(&inputs, options.pool).iter().enumerate() {
-            let input = &inputs[index];
+            let input = &mut inputs[index];
             // A run may begin or end while its files are read.
             let manifest = input.folder.as_ref().map(|folder| folder.join(layout::MANIFEST));
             let file = read_steadily(manifest.as_deref(), || {
                 read(input, &renamings, nameless, options.dropped)
             })?;
             headers.extend(file.header.iter().map(|heading| column_name(heading)));
-            notes.extend(file.notes.into_iter().map(|note| (note, &input.label)));
+            notes.extend(file.notes.into_iter().map(|note| (note, input.label.clone())));
             for (mut agent, mut games) in file.agents {
                 agent.origin.input = index;
                 let is_vouched_for = is_among(&options.vouch, [&agent.name, &agent.table]);
@@ -80,13 +80,14 @@ impl Gathered {
 }
 
 fn read(
-    input: &Input,
+    input: &mut Input,
     renamings: &[(String, String)],
     nameless: &str,
     with_dropped: bool,
 ) -> Result<GamesFile> {
     let folder = input.beside(layout::MANIFEST).and(input.folder.as_deref());
-    let run = RunState::new(folder.map(Manifest::read).transpose()?);
+    input.manifest = folder.map(Manifest::read).transpose()?;
+    let run = RunState::new(input.manifest.clone());
     let mut file = GamesFile::read(&input.file, &run, renamings, nameless)?;
     // Such an agent may differ from the others of its table in ways that its name does not show.
     let dropped = file.agents.extract_if(.., |it| !with_dropped && run.agent(&it.0.name).dropped);

@@ -6,7 +6,6 @@ use super::agent::Agent;
 use super::names::Input;
 use crate::base::grouping::grouped;
 use crate::experiment::config::Node;
-use crate::experiment::folder::Manifest;
 
 /// By the name of a table or a variant.
 #[derive(Default)]
@@ -15,7 +14,7 @@ pub(crate) struct Labels(HashMap<String, String>);
 impl Labels {
     /// A name takes its first label. One that would make two `agents` look alike is left out.
     pub(crate) fn read<'a>(inputs: &[Input], agents: impl Iterator<Item = &'a Agent>) -> Self {
-        let runs = inputs.iter().filter_map(|input| Manifest::read(input.folder.as_ref()?).ok());
+        let runs = inputs.iter().filter_map(|input| input.manifest.as_ref());
         let figures = runs.filter_map(|run| run.source().figures_with(&run.overrides).ok()?);
         let mut labels = HashMap::new();
         for (name, label) in figures.flat_map(|figures| given_in(&figures)) {

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use super::agent::Agent;
 use super::measures::Games;
 use crate::base::error::{Error, Result};
-use crate::experiment::folder::layout;
+use crate::experiment::folder::{Manifest, layout};
 
 /// A result folder or a file of games.
 pub(crate) struct Input {
@@ -16,6 +16,8 @@ pub(crate) struct Input {
     pub(crate) label: String,
     /// The result folder that it is, or whose `games.csv` it is.
     pub(crate) folder: Option<PathBuf>,
+    /// That of the folder, as it was when the games were read.
+    pub(crate) manifest: Option<Manifest>,
     pub(super) file: PathBuf,
 }
 
@@ -35,9 +37,15 @@ impl Input {
             path,
             label,
             folder: folder_of(&file).map(Into::into),
+            manifest: None,
             file,
         };
         Ok(paths().zip(labels(&files)).zip(files).map(input).collect())
+    }
+
+    /// Its manifest, unless another program than the lab wrote that.
+    pub(crate) fn run(&self) -> Option<&Manifest> {
+        self.manifest.as_ref().filter(|manifest| !manifest.command.is_empty())
     }
 
     /// The other files of a folder describe its `games.csv`, and no other file of games.

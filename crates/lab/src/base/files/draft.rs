@@ -31,6 +31,11 @@ impl<W: Write> Write for Hashing<W> {
     }
 }
 
+pub(crate) fn hash_of(path: &Path) -> io::Result<u64> {
+    let mut sink = Hashing(io::sink(), Xxh3Default::new());
+    io::copy(&mut File::open(path)?, &mut sink).map(|_| sink.1.digest())
+}
+
 /// The next content of a file. It is locked, which tells it from a draft whose writer was killed.
 pub(super) struct Draft {
     pub(super) file: NamedTempFile,

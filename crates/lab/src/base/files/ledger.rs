@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::draft::{self, Draft, Hashing, Sink, failure, folder_of, mode, remove_drafts};
+use super::draft::{self, Draft, Sink, failure, folder_of, mode, remove_drafts};
 use crate::base::error::{Error, Result};
 use crate::base::text::human;
 use crate::base::watch::Watch;
@@ -215,9 +215,7 @@ fn line(name: &str, hash: Option<u64>) -> String {
 
 /// `None` if there is no content.
 fn hash_of(path: &Path) -> io::Result<Option<u64>> {
-    let mut sink = Hashing(io::sink(), Xxh3Default::new());
-    let length = if path.exists() { io::copy(&mut File::open(path)?, &mut sink)? } else { 0 };
-    Ok((length > 0).then(|| sink.1.digest()))
+    path.metadata().is_ok_and(|it| it.len() > 0).then(|| draft::hash_of(path)).transpose()
 }
 
 /// On one line.

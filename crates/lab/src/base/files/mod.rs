@@ -8,8 +8,11 @@ mod draft;
 mod ledger;
 mod lock;
 mod named;
+mod notebook;
 
-pub(crate) use draft::{read_steadily, remove_if_present, write_atomically, write_atomically_with};
+pub(crate) use draft::{hash_of, read_steadily, remove_if_present};
+pub(crate) use draft::{write_atomically, write_atomically_with};
 pub(crate) use ledger::{Growing, Ledger, replace, replace_with};
 pub(crate) use lock::FolderLock;
 pub(crate) use named::{FileKind, check_replaceable, fit_to_share, is_same_file};
+pub(crate) use notebook::Notebook;

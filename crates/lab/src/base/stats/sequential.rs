@@ -20,31 +20,9 @@ pub(crate) fn units_for_margin(margin: f64) -> u64 {
 /// Whether one of `comparisons` is decided, or its difference is known to be less than `margin`
 /// times the baseline's mean.
 ///
-/// The values are in game order, each with its start position if there is a book. Only the games
-/// that both agents have count.
+/// The `values` are those of the baseline and of its rival, which have played so many `games` with
+/// each of their trainings. With `has_book`, their keys are start positions.
 pub(crate) fn is_settled(
-    baseline: &[Keyed],
-    rival: &[Keyed],
-    margin: f64,
-    comparisons: usize,
-) -> bool {
-    let games = baseline.len().min(rival.len());
-    let has_book = baseline.first().is_some_and(|game| game.0.is_some());
-    decides([&baseline[..games], &rival[..games]], games as u64, has_book, margin, comparisons)
-}
-
-/// The same where an agent has several trainings, each of which has played so many `games`. The
-/// key of a value is then its training.
-pub(crate) fn is_settled_over_trainings(
-    baseline_and_rival: [&[Keyed]; 2],
-    games: u64,
-    margin: f64,
-    comparisons: usize,
-) -> bool {
-    decides(baseline_and_rival, games, false, margin, comparisons)
-}
-
-fn decides(
     values: [&[Keyed]; 2],
     games: u64,
     has_book: bool,

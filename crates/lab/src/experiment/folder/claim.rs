@@ -14,7 +14,7 @@ use crate::base::watch::Watch;
 
 /// A locked folder.
 pub(crate) struct Folder {
-    pub(super) path: PathBuf,
+    pub(crate) path: PathBuf,
     pub(super) lock: FolderLock,
     /// The manifest as it was found, which lists the files to remove.
     pub(super) found: Option<Manifest>,
@@ -43,10 +43,6 @@ impl Folder {
         }
         let earlier = if fresh { None } else { Earlier::read(path, found.as_ref())? };
         Ok(Self { path: path.to_owned(), lock, found, earlier, watch: watch.clone() })
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// The run that is here, if it has games to keep.

@@ -9,9 +9,10 @@ use engine::{Game, Move};
 use search::Decision;
 
 use super::recordings::{RecordedGame, Step};
-use super::{Recordings, Valuation, rows};
+use super::{Recordings, Valuation};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FileKind, check_replaceable, replace_with};
+use crate::base::text::{cells, or_empty};
 use crate::base::watch::Watch;
 use crate::experiment::config::Record;
 
@@ -29,7 +30,7 @@ pub(crate) fn export_moves(
 ) -> Result<u64> {
     check_replaceable(out, EXPORT, &[])?;
     let recordings = Recordings::open(folder)?;
-    let manifest = recordings.manifest();
+    let manifest = &recordings.manifest;
     if !manifest.complete {
         watch.warn("the run is unfinished, so only the games that it has saved are exported");
     }
@@ -42,10 +43,10 @@ pub(crate) fn export_moves(
         write_header(file, has_decisions)?;
         for game in recordings.games() {
             let game = watch.check().and(game).map_err(io::Error::other)?;
-            let key = (game.agent().to_owned(), game.number());
-            let score = || game.steps().map(|step| f64::from(step.reward)).sum::<f64>();
-            if only.as_ref().is_none_or(|only| only.get(&key).is_some_and(|it| *it == score())) {
-                moves += write_game(file, &game, has_decisions.then(|| valuations[game.agent()]))?;
+            let key = (game.agent.clone(), game.record.game);
+            if only.as_ref().is_none_or(|only| only.get(&key) == Some(&(game.record.score as f64)))
+            {
+                moves += write_game(file, &game, has_decisions.then(|| valuations[&*game.agent]))?;
                 only.as_mut().map(|only| only.remove(&key));
             }
             counter.advance(1);
@@ -83,8 +84,8 @@ fn write_game(
     game: &RecordedGame,
     decisions: Option<Option<&Valuation>>,
 ) -> io::Result<u64> {
-    let (agent, number, mut moves) = (rows::cells([game.agent()]), game.number(), 0);
-    let unit = decisions.flatten().map(|it| rows::cells([&it.unit])).unwrap_or_default();
+    let (agent, number, mut moves) = (cells([&game.agent]), game.record.game, 0);
+    let unit = decisions.flatten().map(|it| cells([&it.unit])).unwrap_or_default();
     for Step { game, reward, decision } in game.steps() {
         let (board, direction) = (game.true_board(), decision.direction.name());
         write!(file, "{agent},{number},{moves},{board},{direction},{reward}")?;
@@ -123,8 +124,5 @@ fn write_cells<const N: usize>(
     file: &mut impl Write,
     cells: [Option<impl Display>; N],
 ) -> io::Result<()> {
-    cells.into_iter().try_for_each(|cell| match cell {
-        Some(number) => write!(file, ",{number}"),
-        None => write!(file, ","),
-    })
+    cells.into_iter().try_for_each(|cell| write!(file, ",{}", or_empty(cell)))
 }

@@ -10,20 +10,12 @@ use crate::base::watch::Watch;
 
 /// It stays locked until this is dropped.
 pub(crate) struct Finished {
-    pub(super) path: PathBuf,
-    pub(super) manifest: Manifest,
+    pub(crate) path: PathBuf,
+    pub(crate) manifest: Manifest,
     pub(super) lock: FolderLock,
 }
 
 impl Finished {
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub(crate) fn manifest(&self) -> &Manifest {
-        &self.manifest
-    }
-
     /// Whether the summary, every plot and the report are there.
     pub(crate) fn has_derived_files(&self) -> bool {
         DERIVED.is_whole(&self.path, &self.manifest)

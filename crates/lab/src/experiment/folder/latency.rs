@@ -10,10 +10,10 @@ use hdrhistogram::serialization::V2DeflateSerializer;
 use hdrhistogram::serialization::interval_log::{IntervalLogWriterBuilder, Tag};
 
 use super::journal::Journal;
-use super::{Bundle, Manifest, layout, rows};
+use super::{Bundle, Manifest, layout};
 use crate::base::error::{Error, Result};
 use crate::base::files::{FileKind, Ledger};
-use crate::base::text::FileNames;
+use crate::base::text::{FileNames, cells};
 use crate::base::watch::Watch;
 
 pub(super) const TABLE: FileKind =
@@ -56,7 +56,7 @@ pub(super) fn export(
         let mut names = FileNames::default();
         for agent in &manifest.agents {
             let histogram = total(journal, &agent.name).map_err(io::Error::other)?;
-            let name = rows::cells([&agent.name]);
+            let name = cells([&agent.name]);
             for bucket in histogram.iter_recorded() {
                 writeln!(csv, "{name},{},{}", bucket.value_iterated_to(), bucket.count_at_value())?;
             }

@@ -2,25 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use engine::{Game, Move};
+use engine::Game;
 use search::Decision;
 
 use super::journal::Journal;
-use super::{AgentEntry, GameRecord, Judgement, Manifest};
+use super::{AgentEntry, GameRecord, Manifest};
 use crate::base::error::{Error, Result};
 
 /// The recorded games of a run, finished or not. It holds an index, and none of the games.
 pub(crate) struct Recordings {
     folder: PathBuf,
-    manifest: Manifest,
+    pub(crate) manifest: Manifest,
     journal: Journal,
 }
 
 /// A game whose moves are known to take it from its start to its recorded end.
 pub(crate) struct RecordedGame {
-    agent: String,
-    start: Game,
-    record: GameRecord,
+    pub(super) agent: String,
+    /// The game before its first move.
+    pub(crate) start: Game,
+    pub(crate) record: GameRecord,
 }
 
 /// One move of a recorded game.
@@ -36,10 +37,6 @@ impl Recordings {
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let (manifest, journal) = (Manifest::read(folder)?, Journal::open(folder)?);
         Ok(Self { folder: folder.to_owned(), manifest, journal })
-    }
-
-    pub(crate) fn manifest(&self) -> &Manifest {
-        &self.manifest
     }
 
     /// How many games are here, of all agents.
@@ -89,35 +86,14 @@ impl Recordings {
 }
 
 impl RecordedGame {
-    pub(crate) fn agent(&self) -> &str {
-        &self.agent
-    }
-
-    pub(crate) fn number(&self) -> u64 {
-        self.record.game
-    }
-
-    pub(crate) fn judgement(&self) -> Option<Judgement> {
-        self.record.judgement
-    }
-
-    /// The game before its first move.
-    pub(crate) fn start(&self) -> Game {
-        self.start.clone()
-    }
-
-    pub(crate) fn moves(&self) -> impl Iterator<Item = Move> {
-        self.record.moves.iter()
-    }
-
     /// What the agent thought before each move, or nothing if that was not recorded.
     pub(crate) fn decisions(&self) -> impl Iterator<Item = Decision> {
         self.record.decisions.iter(&self.record.moves)
     }
 
     pub(crate) fn steps(&self) -> impl Iterator<Item = Step> {
-        let (mut game, mut decisions) = (self.start(), self.decisions());
-        self.moves().map(move |direction| Step {
+        let (mut game, mut decisions) = (self.start.clone(), self.decisions());
+        self.record.moves.iter().map(move |direction| Step {
             game: game.clone(),
             reward: game.play(direction).expect("the game has been replayed"),
             decision: decisions.next().unwrap_or(Decision::new(direction)),

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::journal::Journal;
-use super::{AgentEntry, GameRecord, Judgement, Manifest, layout};
+use super::{AgentEntry, GameRecord, Manifest, layout};
 use crate::base::error::Result;
 use crate::base::files::{Growing, Ledger};
-use crate::base::text::guard_cell;
+use crate::base::text::{cells, or_empty};
 use crate::base::watch::Watch;
 
 const FIRST_COLUMNS: &str =
@@ -84,42 +84,21 @@ impl Rows {
         let (seed, max_tile, moves) = (self.seed, final_board.max_tile(), record.moves.count());
         write!(out, "{name},{game},{seed},{score},{max_tile},{moves},")?;
         write!(out, "{simulations},{steps},{think_ns},{final_board},{middle},")?;
-        match record.tree {
-            Some(tree) => write!(out, "{:.2},{:.2},", tree.depth, tree.nodes)?,
-            None => write!(out, ",,")?,
+        let GameRecord { tree, regret, descents, start, success, judgement, .. } = *record;
+        let (depth, nodes) = tree.map(|it| (it.depth, it.nodes)).unzip();
+        let (lost, share) = regret.map(|it| (it.total, it.optimal_share)).unzip();
+        write!(out, "{:.2},{:.2},", or_empty(depth), or_empty(nodes))?;
+        write!(out, "{:.6},{:.6},{}", or_empty(lost), or_empty(share), or_empty(descents))?;
+        if self.has_book {
+            write!(out, ",{}", or_empty(start.map(|start| start.number)))?;
         }
-        match record.regret {
-            Some(regret) => write!(out, "{:.6},{:.6}", regret.total, regret.optimal_share)?,
-            None => write!(out, ",")?,
-        }
-        match record.descents {
-            Some(descents) => write!(out, ",{descents}")?,
-            None => write!(out, ",")?,
-        }
-        match record.start {
-            Some(start) => write!(out, ",{}", start.number)?,
-            None if self.has_book => write!(out, ",")?,
-            None => {}
-        }
-        record.success.iter().try_for_each(|&success| write!(out, ",{}", u8::from(success)))?;
-        match record.judgement.zip(record.regret) {
-            Some((Judgement { value, reference_value, .. }, regret)) => {
-                let value = value.map(|value| format!("{value:.6}")).unwrap_or_default();
-                write!(out, ",{value},{reference_value:.6},{}", regret.optimal_share)?;
-            }
-            None if self.is_study => write!(out, ",,,")?,
-            None => {}
+        success.iter().try_for_each(|&success| write!(out, ",{}", u8::from(success)))?;
+        if self.is_study {
+            let values =
+                [judgement.and_then(|it| it.value), judgement.map(|it| it.reference_value)];
+            let [value, reference] = values.map(or_empty);
+            write!(out, ",{value:.6},{reference:.6},{}", or_empty(judgement.and(share)))?;
         }
         writeln!(out)
     }
-}
-
-/// Users' text as neighbouring cells of a row.
-pub(super) fn cells(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let guarded = texts.into_iter().map(|text| guard_cell(text.as_ref()).into_owned());
-    writer.write_record(guarded).expect("a vector takes any write");
-    let mut row = writer.into_inner().expect("a vector takes any write");
-    row.pop();
-    String::from_utf8_lossy(&row).into_owned()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use engine::{Game, WideBoard};
+use engine::Game;
 use search::{AgentError, Decision, Meaning, Setup, Unit};
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,8 @@ impl Answer {
 pub(crate) struct Judge {
     pub(super) reference: Variant,
     pub(super) meaning: Meaning,
-    pub(super) answers: HashMap<WideBoard, Answer>,
+    /// By the text of the board.
+    pub(super) answers: HashMap<String, Answer>,
     pub(crate) entry: StudyEntry,
 }
 
@@ -56,7 +57,7 @@ impl Judge {
         position: &Game,
         setup: &Setup,
     ) -> Result<(Judgement, Regret), AgentError> {
-        let answer = self.answers[&position.true_board()];
+        let answer = self.answers[&position.true_board().to_string()];
         let move_values = answer.moves.map(|bits| bits.map(f64::from_bits));
         let [reference_value, chosen] = [answer.value, answer.chosen].map(f64::from_bits);
         let rounding = ROUNDING * reference_value.abs().max(1.0);

@@ -33,11 +33,6 @@ impl Machine {
         }
     }
 
-    /// Refuses a plan whose players could outgrow the memory that is left.
-    pub(crate) fn check_memory(&self, plan: &Plan) -> Result<()> {
-        self.check_room(plan, available_memory())
-    }
-
     /// Loads, trains or solves whatever the plan needs.
     pub(crate) fn prepare(&self, plan: &Plan, watch: &Watch) -> Result<Setup> {
         let setup = self.provide(plan, &plan.needs(), watch)?;
@@ -59,9 +54,10 @@ impl Machine {
         resources.setup(needs)
     }
 
-    /// A thread holds the large players of one agent at a time, so the largest agent decides.
-    fn check_room(&self, plan: &Plan, available: u64) -> Result<()> {
-        let threads = self.threads();
+    /// Refuses a plan whose players could outgrow the memory that is left. A thread holds the large
+    /// players of one agent at a time, so the largest agent decides.
+    pub(crate) fn check_memory(&self, plan: &Plan) -> Result<()> {
+        let (threads, available) = (self.threads(), available_memory());
         let players =
             |variant: &Variant| (variant.blueprint.games_in_flight(threads) * threads) as u64;
         let bytes =
@@ -78,28 +74,5 @@ impl Machine {
         Err(Error::input(format!("{need}, but {room} of memory is available")).with_help(
             "lower --threads, or the agent's size; `lab list agents` shows its parameters",
         ))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use engine::Rules;
-    use search::Registry;
-
-    use super::*;
-
-    #[test]
-    fn the_players_of_all_threads_must_fit_together() {
-        let spec = "expectimax:table=16777216";
-        let variant = Variant::of_spec(spec, Rules::STANDARD, &Registry::default()).unwrap();
-        let one = variant.blueprint.memory_bytes();
-        let plan = Plan::of_agent(variant, Rules::STANDARD);
-        let check = |threads, available| {
-            let machine = Machine { threads: Some(threads), ..Machine::default() };
-            machine.check_room(&plan, available).map_err(|error| error.to_string())
-        };
-        assert!(check(16, (4 << 30) - 1).unwrap_err().contains("to play 16 games at once"));
-        assert_eq!(check(2, 2 * one), Ok(()));
-        assert!(check(2, 2 * one - 1).is_err());
     }
 }

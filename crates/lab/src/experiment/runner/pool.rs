@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use search::{Seat, play_together};
@@ -13,9 +13,8 @@ use super::game::{Conditions, Failure, Tally, without_panic};
 use super::players::Players;
 use super::queue::{Job, Queue};
 use crate::base::error::{Error, Result};
-use crate::base::threads;
+use crate::base::threads::{self, lock};
 use crate::base::watch::{Counter, Watch};
-
 use crate::experiment::config::{Plan, Variant};
 use crate::experiment::folder::{Bundle, GameRecord};
 
@@ -167,9 +166,4 @@ impl<'j, Jobs: Iterator<Item = Job<'j>>> Worker<'_, 'j, Jobs> {
         let _ = self.report.send(error.caused_by(cause));
         self.pool.halt();
     }
-}
-
-/// No agent's code runs under these locks, so what they guard is sound even after a panic.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,13 +1,11 @@
 //! Asking a study's reference about each position of a book, once. The cache keeps its answers.
 
-use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::Write;
+use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 
-use engine::{Game, WideBoard};
+use engine::Game;
 use search::learning::Network;
 use search::{AgentError, Player};
 use serde_json::json;
@@ -17,18 +15,20 @@ use super::Examiner;
 use super::game::without_panic;
 use super::judge::{Answer, Judge};
 use crate::base::error::{Error, Result};
+use crate::base::files::Notebook;
 use crate::base::text::human;
-use crate::base::threads;
+use crate::base::threads::{self, lock};
 use crate::experiment::book::Book;
 use crate::experiment::folder::StudyEntry;
 use crate::experiment::resources::cache::{self, Found};
 
-/// A line for each position: its board, and the [`Answer`]. Another format would take another name.
+/// Another format would take another name.
 const FILE: &str = "answers-1.jsonl";
 /// It is no experiment's, so that a reference does not share its luck with an agent like it.
 const SEED: u64 = u64::MAX;
 
-type Answers = HashMap<WideBoard, Answer>;
+/// By the text of the board.
+type Answers = Notebook<String, Answer>;
 
 /// The reference is the only variant of the examiner's plan.
 pub(super) fn consult(examiner: &Examiner, book: &Book) -> Result<Judge> {
@@ -39,8 +39,9 @@ pub(super) fn consult(examiner: &Examiner, book: &Book) -> Result<Judge> {
         cache::entry(&format!("reference-{:016x}", xxh3_64(identity(examiner)?.as_bytes())))?;
     let file = folder.join(FILE);
     let read = || {
-        let answers = stored(&file);
-        let is_whole = book.positions.iter().all(|board| answers.contains_key(board));
+        let answers = Answers::read(&file);
+        let is_whole =
+            book.positions.iter().all(|it| answers.entries.contains_key(&it.to_string()));
         Ok(if is_whole { Found::Sound(answers) } else { Found::Missing })
     };
     let answers = cache::read_or_build(&folder, watch, read, || complete(examiner, book, &file))?;
@@ -48,14 +49,14 @@ pub(super) fn consult(examiner: &Examiner, book: &Book) -> Result<Judge> {
     let meaning = reference.blueprint.meaning(setup).map_err(Error::failed)?;
     let mut hash = Xxh3::new();
     for board in &book.positions {
-        hash.update(json!(answers[board]).to_string().as_bytes());
+        hash.update(json!(answers.entries[&board.to_string()]).to_string().as_bytes());
     }
     let entry = StudyEntry {
         reference: reference.name.clone(),
         unit: meaning.unit.name().into(),
         hash: format!("{:016x}", hash.digest()),
     };
-    Ok(Judge { reference, meaning, answers, entry })
+    Ok(Judge { reference, meaning, answers: answers.entries, entry })
 }
 
 /// All that decides an answer, beside the position.
@@ -72,32 +73,23 @@ fn identity(examiner: &Examiner) -> Result<String> {
     Ok(format!("{}, {}, {networks:?}, {code:?}", plan.rules, reference.identity()))
 }
 
-/// The position of a damaged line is asked again.
-fn stored(file: &Path) -> Answers {
-    let bytes = fs::read(file).unwrap_or_default();
-    let entry = |line: &[u8]| {
-        let (board, answer): (String, Answer) = serde_json::from_slice(line).ok()?;
-        Some((board.parse().ok()?, answer))
-    };
-    bytes.split(|&byte| byte == b'\n').filter_map(entry).collect()
-}
-
-/// Asks for what the file lacks. Each answer is saved as it comes, so a kill loses none.
+/// Asks for what the file lacks.
 fn complete(examiner: &Examiner, book: &Book, path: &Path) -> Result<Answers> {
     let Examiner { plan, setup, machine, watch, .. } = *examiner;
-    let (reference, mut answers, mut seen) = (&plan.variants[0], stored(path), HashSet::new());
+    let (reference, mut answers) = (&plan.variants[0], Answers::read(path));
+    let mut seen = HashSet::<_>::from_iter(answers.entries.keys().cloned());
     let mut missing = book.positions.clone();
-    missing.retain(|board| !answers.contains_key(board) && seen.insert(*board));
+    missing.retain(|board| seen.insert(board.to_string()));
     let positions = human::counted(missing.len() as u64, "position");
     watch.note(format!("Asking the reference about {positions} once, into {}", path.display()));
-    let mut counter = watch.counter(0, missing.len() as u64, "positions");
-    let file = File::options().append(true).create(true).open(path);
-    let mut file = file.map_err(Error::writing(path))?;
 
-    let (taken, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
-    let work = |sender: mpsc::Sender<_>| {
+    let count = (machine.threads() / reference.blueprint.threads()).clamp(1, missing.len().max(1));
+    let saved = Mutex::new((&mut answers, watch.counter(0, missing.len() as u64, "positions")));
+    let missing = Mutex::new(missing.into_iter());
+    let next = || lock(&missing).next();
+    let work = || {
         let mut player = None;
-        while let Some(&board) = missing.get(taken.fetch_add(1, Ordering::Relaxed)) {
+        while let Some(board) = next() {
             let answer = without_panic(|| {
                 let player = match &mut player {
                     Some(player) => player,
@@ -106,35 +98,24 @@ fn complete(examiner: &Examiner, book: &Book, path: &Path) -> Result<Answers> {
                 ask(player, &Game::from_board(plan.rules, board, SEED, 0))
             });
             // A search that was cut short has no answer worth keeping.
-            if setup.cancel.load(Ordering::Relaxed) || sender.send((board, answer)).is_err() {
+            if setup.cancel.load(Ordering::Relaxed) {
                 break;
             }
-        }
-    };
-    let count = (machine.threads() / reference.blueprint.threads()).clamp(1, missing.len().max(1));
-    let outcome = threads::pool(count)?.in_place_scope(|scope| {
-        for sender in vec![sender; count] {
-            scope.spawn(|_| work(sender));
-        }
-        let save = |(board, answer): (WideBoard, Result<Answer, AgentError>)| {
             let answer = answer.map_err(|cause| {
                 let name = &reference.name;
                 let message = format!("the reference `{name}` failed on board {board}: {cause}");
                 Error::failed(message).caused_by(cause)
             })?;
-            // The line end comes first, to close a line that a kill cut short.
-            let line = format!("\n{}", json!((board.to_string(), answer)));
-            file.write_all(line.as_bytes()).map_err(Error::writing(path))?;
-            answers.insert(board, answer);
+            let (answers, counter) = &mut *lock(&saved);
+            answers.add(vec![(board.to_string(), answer)])?;
             counter.advance(1);
-            Ok(())
-        };
-        receiver
-            .into_iter()
-            .try_for_each(save)
-            .inspect_err(|_: &Error| setup.cancel.store(true, Ordering::Relaxed))
-    });
-    watch.check().and(outcome).map(|()| answers)
+        }
+        Ok(())
+    };
+    let halt = |_: &Error| setup.cancel.store(true, Ordering::Relaxed);
+    let outcomes = threads::pool(count)?.broadcast(|_| work().inspect_err(halt));
+    drop(saved);
+    watch.check().and(Result::from_iter(outcomes)).map(|()| answers)
 }
 
 /// The position seeds the search, so that its answer is the same in every book.

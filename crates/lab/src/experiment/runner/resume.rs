@@ -33,7 +33,7 @@ fn resumed_part(
     let mut kept = Vec::new();
     let sources = [(&plan.source, &plan.overrides), (&earlier.source(), &earlier.overrides)];
     if !sources.iter().any(|(source, overrides)| source.gives(overrides, "largest_tile")) {
-        let recorded = earlier.largest_tile().map_err(|it| it.at(folder.path().display()))?;
+        let recorded = earlier.largest_tile().map_err(|it| it.at(folder.path.display()))?;
         kept.extend((recorded != plan.rules.largest_tile).then(|| "`largest_tile`".to_owned()));
         plan.rules.largest_tile = recorded;
     }
@@ -98,7 +98,7 @@ pub(super) fn add_fingerprints(
     let flags = ["--fresh --only", "--vouch"];
     let [again, vouch] = flags.map(|flag| remedy(flag, changes.iter().map(|change| change.0)));
     let help = format!("add {again} to play it again, or {vouch} if the change is harmless");
-    refuse_changes(&folder.path().display().to_string(), &changes, &help)
+    refuse_changes(&folder.path.display().to_string(), &changes, &help)
 }
 
 /// The plan, with the folder's names for the variants whose numbers it now spells in another way,

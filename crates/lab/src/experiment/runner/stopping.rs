@@ -101,17 +101,16 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
         }
         let is_settled = |pair: &mut [Vec<usize>; 2]| {
             let StopEntry { margin, comparisons, .. } = rule.entry;
-            let played = |index: usize| &values[index][..look as usize];
-            if let [[rival], [base]] = pair.each_ref().map(Vec::as_slice) {
-                return sequential::is_settled(played(*base), played(*rival), margin, comparisons);
-            }
-            let by_training = |&index: &usize| {
-                let training = trainings[index];
-                played(index).iter().map(move |&(start, value)| (training.or(start), value))
+            let is_swept = pair.iter().any(|agent| agent.len() > 1);
+            let played = |&index: &usize| {
+                let training = trainings[index].filter(|_| is_swept);
+                let games = values[index][..look as usize].iter();
+                games.map(move |&(start, value)| (training.or(start), value))
             };
             let [rival, base] =
-                pair.each_ref().map(|agent| Vec::from_iter(agent.iter().flat_map(by_training)));
-            sequential::is_settled_over_trainings([&base, &rival], look, margin, comparisons)
+                pair.each_ref().map(|agent| Vec::from_iter(agent.iter().flat_map(played)));
+            let has_book = positions.is_some() && !is_swept;
+            sequential::is_settled([&base, &rival], look, has_book, margin, comparisons)
         };
         for pair in open.extract_if(.., |pair| look < most && is_settled(pair)) {
             let [rival, base] = pair.map(|agent| variants[agent[0]].agent());

@@ -1,14 +1,13 @@
 //! The games of a tuning that has not ended, kept in the cache so that it can carry on.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
-use std::io::Write;
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::error::{Error, Result};
-use crate::base::files::{FolderLock, remove_if_present, write_atomically};
+use crate::base::files::{FolderLock, Notebook, remove_if_present, write_atomically};
 use crate::base::text::human;
 use crate::base::watch::Watch;
 use crate::experiment::config::Variant;
@@ -31,16 +30,9 @@ pub(super) fn hash(variant: &Variant) -> u64 {
 
 #[derive(Default)]
 pub(super) struct SavedGames {
-    pub(super) results: Column,
-    pub(super) time_shares: Column,
+    pub(super) results: Notebook<Key, f64>,
+    pub(super) time_shares: Notebook<Key, f64>,
     folder: Option<(PathBuf, FolderLock)>,
-}
-
-/// A number for each game. Its file has a line for each, such as `[[agent,game],value]`.
-#[derive(Default)]
-pub(super) struct Column {
-    pub(super) values: HashMap<Key, f64>,
-    log: Option<(PathBuf, File)>,
 }
 
 impl SavedGames {
@@ -52,8 +44,8 @@ impl SavedGames {
             watch.warn(format!("this tuning cannot carry on if it is stopped: {error}"));
             Self::default()
         });
-        if !saved.results.values.is_empty() {
-            let games = human::counted(saved.results.values.len() as u64, "saved game");
+        if !saved.results.entries.is_empty() {
+            let games = human::counted(saved.results.entries.len() as u64, "saved game");
             watch.note(format!("Carrying on after {games}; --fresh would start again"));
         }
         saved
@@ -63,7 +55,7 @@ impl SavedGames {
     pub(super) fn check_agents(&self, examiner: &Examiner, vouch: &[String]) -> Result<()> {
         let Some((folder, _)) = &self.folder else { return Ok(()) };
         let file = folder.join(AGENTS_FILE);
-        let stored = fs::read(&file).ok().filter(|_| !self.results.values.is_empty());
+        let stored = fs::read(&file).ok().filter(|_| !self.results.entries.is_empty());
         let mut agents: BTreeMap<u64, Fingerprint> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let examined = examiner.examine(|variant| agents.get(&hash(variant)))?;
@@ -84,7 +76,6 @@ impl SavedGames {
     /// A tuning that has ended leaves nothing behind.
     pub(super) fn discard(self) -> Result<()> {
         let Some((folder, lock)) = self.folder else { return Ok(()) };
-        drop((self.results, self.time_shares));
         for name in FILES.into_iter().chain([AGENTS_FILE]) {
             remove_if_present(&folder.join(name))?;
         }
@@ -94,34 +85,10 @@ impl SavedGames {
     fn read(folder: &Path, fresh: bool, watch: &Watch) -> Result<Self> {
         let lock = FolderLock::take(folder, watch)?;
         let lock = lock.ok_or_else(|| Error::input("another process is doing the same"))?;
-        let [results, time_shares] = FILES.map(|name| Column::read(folder.join(name), fresh));
-        let folder = Some((folder.to_owned(), lock));
-        Ok(Self { results: results?, time_shares: time_shares?, folder })
-    }
-}
-
-impl Column {
-    pub(super) fn add(&mut self, games: Vec<(Key, f64)>) -> Result<()> {
-        if let Some((path, file)) = &mut self.log {
-            // The line end comes first, to close a line that a kill cut short.
-            let lines = games.iter().map(|game| format!("\n{}", serde_json::json!(game)));
-            file.write_all(String::from_iter(lines).as_bytes()).map_err(Error::writing(path))?;
-        }
-        self.values.extend(games);
-        Ok(())
-    }
-
-    fn read(path: PathBuf, fresh: bool) -> Result<Self> {
-        if fresh {
-            remove_if_present(&path)?;
-        }
-        let file = File::options().append(true).create(true).open(&path);
-        let file = file.map_err(Error::writing(&path))?;
-        let bytes = fs::read(&path).map_err(Error::reading(&path))?;
-        // The game of a damaged line is played again.
-        let lines = bytes.split(|&byte| byte == b'\n');
-        let values = lines.filter_map(|line| serde_json::from_slice::<(Key, f64)>(line).ok());
-        Ok(Self { values: values.collect(), log: Some((path, file)) })
+        let files = FILES.map(|name| folder.join(name));
+        files.iter().filter(|_| fresh).try_for_each(|file| remove_if_present(file))?;
+        let [results, time_shares] = files.map(|file| Notebook::read(&file));
+        Ok(Self { results, time_shares, folder: Some((folder.to_owned(), lock)) })
     }
 }
 
@@ -139,8 +106,8 @@ mod tests {
         let read = |fresh| SavedGames::read(folder.path(), fresh, &Watch::default()).unwrap();
         read(false).results.add(vec![((7, 2), 0.1 + 0.2)]).unwrap();
         let games = [((u64::MAX, 0), 1612.0), ((7, 1), 35.25), ((7, 2), 0.1 + 0.2)];
-        assert_eq!(read(false).results.values, HashMap::from(games));
-        assert_eq!(read(false).time_shares.values.len(), 2);
-        assert!(read(true).results.values.is_empty());
+        assert_eq!(read(false).results.entries, games.into());
+        assert_eq!(read(false).time_shares.entries.len(), 2);
+        assert!(read(true).results.entries.is_empty());
     }
 }

@@ -60,7 +60,7 @@ impl Trials<'_> {
     ) -> Result<()> {
         let distinct = BTreeMap::from_iter(variants.map(|variant| (hash(variant), variant)));
         let missing = Vec::from_iter(distinct.into_iter().map(|(hash, variant)| {
-            let is_missing = |&game: &u64| !self.saved.results.values.contains_key(&(hash, game));
+            let is_missing = |&game: &u64| !self.saved.results.entries.contains_key(&(hash, game));
             (hash, variant, Vec::from_iter(games.clone().filter(is_missing)))
         }));
         let total = missing.iter().map(|(.., games)| games.len() as u64).sum();
@@ -104,11 +104,11 @@ impl Trials<'_> {
             let network = (trainings.len() > 1).then(|| xxh3_64(network.as_bytes()));
             let key = move |game| network.or(book.map(|book| book.start(game).0));
             let hash = hash(training);
-            games.clone().map(move |game| (key(game), saved.results.values[&(hash, game)]))
+            games.clone().map(move |game| (key(game), saved.results.entries[&(hash, game)]))
         });
         let observations = Observations::of(values).expect("at least one game is played");
         let keys = trainings.iter().map(hash).flat_map(|it| repeat(it).zip(games.clone()));
-        let shares = Vec::from_iter(keys.filter_map(|it| saved.time_shares.values.get(&it)));
+        let shares = Vec::from_iter(keys.filter_map(|it| saved.time_shares.entries.get(&it)));
         let is_overrun =
             shares.iter().copied().sum::<f64>() > LONGEST_TIME_SHARE * shares.len() as f64;
         Standing { variant: variant.clone(), observations, is_overrun }

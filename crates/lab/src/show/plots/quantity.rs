@@ -18,29 +18,24 @@ pub(super) struct Cost {
     /// As a figure's `x`, and as a key of a budget.
     pub(super) name: &'static str,
     pub(super) phrase: &'static str,
-    spent: fn(&Summary) -> Option<f64>,
+    measure: Measure,
 }
 
 pub(super) static COSTS: [Cost; 4] = [
-    Cost { name: "time", phrase: "mean time per move", spent: |it| it.ns_per_move },
-    Cost {
-        name: "simulations",
-        phrase: "simulations per move",
-        spent: |it| it.simulations_per_move,
-    },
-    Cost {
-        name: "descents",
-        phrase: "descents per move",
-        spent: |it| it.rows.ratio(Measure::Descents, Measure::Moves),
-    },
-    Cost { name: "steps", phrase: "steps per move", spent: |it| it.steps_per_move },
+    Cost { name: "time", phrase: "mean time per move", measure: Measure::ThinkNs },
+    Cost { name: "simulations", phrase: "simulations per move", measure: Measure::Simulations },
+    Cost { name: "descents", phrase: "descents per move", measure: Measure::Descents },
+    Cost { name: "steps", phrase: "steps per move", measure: Measure::Steps },
 ];
 
 impl Cost {
     /// `None` if it is zero, or not recorded.
     pub(super) fn of(&self, summary: &Summary) -> Option<f64> {
         let allowed = || summary.agent.param(&format!("budget.{}", self.name))?.parse().ok();
-        (self.spent)(summary).or_else(allowed).filter(|it| (f64::MIN_POSITIVE..1e100).contains(it))
+        summary
+            .per_move(self.measure)
+            .or_else(allowed)
+            .filter(|it| (f64::MIN_POSITIVE..1e100).contains(it))
     }
 
     /// Whether an agent was given a budget of it.

@@ -13,7 +13,6 @@ use crate::base::matching::{GAME_KEYS, is_budget};
 use crate::base::metric::Metric;
 use crate::base::text::{FileNames, human};
 use crate::base::watch::Watch;
-use crate::experiment::folder::Manifest;
 
 /// How many are drawn unless they are asked for by name.
 pub(crate) const USUAL_COUNT: usize = 8;
@@ -29,9 +28,8 @@ const ONE_BUDGET: f64 = 1.5;
 
 /// The same as [`with_standard`], with the figures of a single run's own config.
 pub(crate) fn of_comparison(comparison: &Comparison, most: usize, watch: &Watch) -> Vec<Figure> {
-    let manifest = comparison.only_folder().and_then(|folder| Manifest::read(folder).ok());
-    let specs =
-        manifest.and_then(|run| FigureSpec::of_manifest(&run).inspect_err(warn(watch)).ok());
+    let manifest = comparison.only_folder().and(comparison.inputs[0].manifest.as_ref());
+    let specs = manifest.and_then(|run| FigureSpec::of_manifest(run).inspect_err(warn(watch)).ok());
     with_standard(comparison, &specs.unwrap_or_default(), most, watch)
 }
 

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use engine::Move;
 use minijinja::{Value, context};
 
-use super::html::Room;
-use super::provenance::Provenance;
-use crate::analysis::comparison::{Comparison, Summary};
+use crate::analysis::comparison::Summary;
 use crate::analysis::reading::Measure;
 use crate::base::error::{Error, Result};
 use crate::base::text::human;
@@ -15,27 +13,8 @@ use crate::experiment::folder::Recordings;
 
 const MOST_SHOWN: usize = 3;
 
-pub(super) fn section(comparison: &Comparison, sources: &[Provenance], mut room: Room) -> Value {
-    let recordings = Vec::from_iter(sources.iter().map(Provenance::recordings));
-    let (mut shown, mut failures) = (Vec::new(), Vec::new());
-    let (mut unrecorded, mut rest) = (0, 0);
-    for summary in &comparison.agents {
-        match &recordings[summary.agent.origin.input] {
-            None => unrecorded += 1,
-            Some(Err(error)) => failures.push(error.to_string()),
-            _ if rest > 0 => rest += 1,
-            Some(Ok(recordings)) => {
-                let name = comparison.labels.of(summary.name());
-                let worst = worst_games(summary).map(|game| decision(recordings, summary, game));
-                match worst.collect::<Result<Value>>().map(|worst| context!(name, worst)) {
-                    Ok(agent) if room.admits(&agent) => shown.push(agent),
-                    Ok(_) => rest += 1,
-                    Err(error) => failures.push(error.to_string()),
-                }
-            }
-        }
-    }
-    context!(shown, rest, unrecorded, failures)
+pub(super) fn worst(recordings: &Recordings, summary: &Summary) -> Result<Value> {
+    worst_games(summary).map(|game| decision(recordings, summary, game)).collect()
 }
 
 /// The number and the regret of the games that lost most, each from another position.
@@ -59,9 +38,9 @@ fn decision(
     (number, regret): (u64, f64),
 ) -> Result<Value> {
     let recorded = recordings.game(&agent.agent.origin.name, number)?;
-    let (judgement, decision) = (recorded.judgement().zip(recorded.decisions().next()))
+    let (judgement, decision) = (recorded.record.judgement.zip(recorded.decisions().next()))
         .ok_or_else(|| Error::input(format!("game {number} was not judged")))?;
-    let game = recorded.start();
+    let game = recorded.start;
     let (width, height) = (game.size().width(), game.size().height());
     let exponents = game.true_board().exponents();
     let cells = exponents[..height].iter().flat_map(|row| &row[..width]);

@@ -13,12 +13,13 @@ use engine::FourChance;
 use minijinja::{Value, context};
 
 use self::html::Room;
-use self::provenance::Provenance;
 use crate::analysis::comparison::{Comparison, Summary};
+use crate::analysis::reading::Input;
 use crate::base::files::FileKind;
 use crate::base::grouping::grouped;
 use crate::base::matching::without_game;
 use crate::base::text::human;
+use crate::experiment::folder::Recordings;
 use crate::show::plots::Figure;
 use crate::show::tables::{self, Cell, TextTable};
 
@@ -43,7 +44,6 @@ const TABLES_BYTES: usize = 1_600_000;
 const PLOTS_BYTES: usize = 1_200_000;
 
 pub(crate) fn page(comparison: &Comparison, figures: &[Figure]) -> String {
-    let sources = Vec::from_iter(comparison.inputs.iter().map(Provenance::new));
     let mut room = Room(FINDINGS_BYTES);
     let tables = tables::tables(comparison);
     let plot = |figure: &Figure| {
@@ -56,15 +56,14 @@ pub(crate) fn page(comparison: &Comparison, figures: &[Figure]) -> String {
         notes => room.take(comparison.notes.iter()),
         tables => Value::from_iter(tables.iter().map(|each| table(each, TABLES_BYTES / tables.len()))),
         plots => Room(PLOTS_BYTES).take(figures.iter().map(plot)),
-        provenance => provenance::section(&sources, &comparison.options, Room(PROVENANCE_BYTES)),
+        provenance => provenance::section(&comparison.inputs, &comparison.options, Room(PROVENANCE_BYTES)),
     };
     let room = Room(CONTENT_BYTES.saturating_sub(html::bytes(&sections)));
     let is_study = comparison.is_study();
-    let games = if is_study { decisions::section } else { replays::section };
     html::render(context! {
-        heading => heading(comparison, &sources),
+        heading => heading(comparison),
         is_study,
-        games => games(comparison, &sources, room),
+        games => recorded(comparison, room),
         tiles => replays::tile_colours(),
         style => Value::from_safe_string(STYLE.into()),
         script => Value::from_safe_string(SCRIPT.into()),
@@ -73,8 +72,8 @@ pub(crate) fn page(comparison: &Comparison, figures: &[Figure]) -> String {
 }
 
 /// What was compared: its name, its own description, and its dimensions.
-fn heading(comparison: &Comparison, sources: &[Provenance]) -> Value {
-    let agents = &comparison.agents;
+fn heading(comparison: &Comparison) -> Value {
+    let Comparison { agents, inputs, .. } = comparison;
     let mut facts = vec![
         human::counted(agents.len() as u64, "agent"),
         human::span(agents.iter().map(Summary::games), "game") + " each",
@@ -87,8 +86,8 @@ fn heading(comparison: &Comparison, sources: &[Provenance]) -> Value {
         facts.push("partial run".into());
     }
     // Runs of one experiment share its name, but not their labels.
-    let [Provenance { manifest: Some(manifest), .. }] = sources else {
-        let labels = Vec::from_iter(sources.iter().map(|source| source.input.label.as_str()));
+    let Some(manifest) = inputs[0].run().filter(|_| inputs.len() == 1) else {
+        let labels = Vec::from_iter(inputs.iter().map(|input| input.label.as_str()));
         return context!(title => labels.join(", "), description => "", facts);
     };
     let chances = grouped(manifest.all_arenas(), |(_, arena)| arena.four_chance.to_string());
@@ -102,8 +101,55 @@ fn heading(comparison: &Comparison, sources: &[Provenance]) -> Value {
     context!(title => &manifest.name, description => &manifest.description, facts)
 }
 
+/// Each agent's notable games, or in a study its worst decisions. The best agents come first, so it
+/// is the weakest that are left out for want of room.
+fn recorded(comparison: &Comparison, mut room: Room) -> Value {
+    let show = if comparison.is_study() { decisions::worst } else { replays::notable };
+    let open = |input: &Input| input.run().and(input.folder.as_deref()).map(Recordings::open);
+    let recordings = Vec::from_iter(comparison.inputs.iter().map(open));
+    let (mut shown, mut failures) = (Vec::new(), Vec::new());
+    let (mut unrecorded, mut rest) = (0, 0);
+    for summary in comparison.ranked(comparison.metric) {
+        let (origin, name) = (&summary.agent.origin, comparison.labels.of(summary.name()));
+        match recordings[origin.input].as_ref().filter(|_| origin.notable_games.is_some()) {
+            None => unrecorded += 1,
+            Some(Err(error)) => failures.push(error.to_string()),
+            _ if rest > 0 => rest += 1,
+            Some(Ok(run)) => match show(run, summary).map(|games| context!(name, games)) {
+                Ok(agent) if room.admits(&agent) => shown.push(agent),
+                Ok(_) => rest += 1,
+                Err(error) => failures.push(error.to_string()),
+            },
+        }
+    }
+    context!(shown, rest, unrecorded, failures)
+}
+
 fn table(TextTable { title, header, rows, .. }: &TextTable, bytes: usize) -> Value {
     let cell = |cell: &Cell| context!(text => &cell.text, value => cell.value);
     let rows = Room(bytes).take(rows.iter().map(|cells| Value::from_iter(cells.iter().map(cell))));
     context!(title, header => Value::from_iter(header), rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn without_room_for_all_the_weakest_agent_is_left_out() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-v1/finished");
+        let comparison = Comparison::read(&[folder], &Default::default()).unwrap();
+        let part = |room, name| recorded(&comparison, Room(room)).get_attr(name).unwrap();
+        let all = part(usize::MAX, "shown");
+        assert_eq!((all.len(), part(usize::MAX, "rest")), (Some(2), 0.into()));
+
+        let (cut, best) = (html::bytes(&all) - 1, all.get_item_by_index(0).unwrap());
+        assert_eq!(
+            best.get_attr("name").unwrap(),
+            comparison.ranked(comparison.metric)[0].name().into()
+        );
+        assert_eq!((part(cut, "shown"), part(cut, "rest")), (vec![best].into(), 1.into()));
+    }
 }

@@ -6,45 +6,25 @@ use serde_json::{Value as Json, json};
 use super::html::{self, Room};
 use crate::analysis::Options;
 use crate::analysis::reading::Input;
-use crate::base::error::Result;
 use crate::base::files::fit_to_share;
 use crate::base::text::escape;
-use crate::experiment::folder::{Manifest, Recordings};
+use crate::experiment::folder::Manifest;
 
 /// The keys of a manifest that the page shows in another way, or that say nothing of its games.
 const NO_FACTS: [&str; 7] =
     ["agents", "command", "config", "description", "directory", "files", "overrides"];
 
-/// An input, and the manifest of the run that wrote it.
-pub(super) struct Provenance<'a> {
-    pub(super) input: &'a Input,
-    pub(super) manifest: Option<Manifest>,
-}
-
-impl<'a> Provenance<'a> {
-    pub(super) fn new(input: &'a Input) -> Self {
-        // A damaged manifest was refused with its games. One that another program wrote gets here.
-        let manifest = input.folder.as_deref().and_then(|folder| Manifest::read(folder).ok());
-        Self { input, manifest: manifest.filter(|it| !it.command.is_empty()) }
-    }
-
-    /// Its recorded games, if a run wrote it.
-    pub(super) fn recordings(&self) -> Option<Result<Recordings>> {
-        self.manifest.as_ref().and(self.input.folder.as_deref()).map(Recordings::open)
-    }
-}
-
-pub(super) fn section(sources: &[Provenance], options: &Options, mut room: Room) -> Value {
-    let word = |source: &Provenance| escape::shell_word(&fit_to_share(&source.input.path));
+pub(super) fn section(sources: &[Input], options: &Options, mut room: Room) -> Value {
+    let word = |input: &Input| escape::shell_word(&fit_to_share(&input.path));
     let words = Vec::from_iter(sources.iter().map(word).chain(flags(options)));
     let command = format!("lab plot {}", words.join(" "));
     let command = listing(&command, &mut room);
     // Each input may fill half of its share, which leaves room for its headings and notes.
     let share = room.0 / sources.len() / 2;
-    let inputs = room.take(sources.iter().map(|Provenance { input, manifest }| {
-        context!(label => &input.label, run => manifest.as_ref().map(|each| run(each, Room(share))))
+    let inputs = room.take(sources.iter().map(|input| {
+        context!(label => &input.label, run => input.run().map(|each| run(each, Room(share))))
     }));
-    let is_one_run = matches!(sources, [Provenance { manifest: Some(_), .. }]);
+    let is_one_run = matches!(sources, [input] if input.run().is_some());
     context!(command, inputs, is_one_run)
 }
 

@@ -1,12 +1,11 @@
 //! Each agent's best, median and worst game, for the page's board viewer.
 
 use engine::{Game, Move};
-use minijinja::{Value, context};
+use minijinja::Value;
 use serde_json::{Value as Json, json};
 
-use super::html::{self, Room};
-use super::provenance::Provenance;
-use crate::analysis::comparison::Comparison;
+use super::html;
+use crate::analysis::comparison::Summary;
 use crate::analysis::reading::GameRow;
 use crate::base::error::{Error, Result};
 use crate::base::text::escape;
@@ -17,30 +16,11 @@ use crate::show::position::{TileColours, true_slide};
 const FIRST_CODE: u8 = b'?';
 const LARGEST_EXPONENT: u8 = 16;
 
-/// The best agents come first, so it is the weakest that are left out for want of room.
-pub(super) fn section(comparison: &Comparison, sources: &[Provenance], mut room: Room) -> Value {
-    let recordings = Vec::from_iter(sources.iter().map(Provenance::recordings));
-    let (mut shown, mut failures) = (Vec::new(), Vec::new());
-    let (mut unrecorded, mut rest) = (0, 0);
-    for summary in comparison.ranked(comparison.metric) {
-        let origin = &summary.agent.origin;
-        match (&recordings[origin.input], origin.notable_games) {
-            (None, _) | (_, None) => unrecorded += 1,
-            (Some(Err(error)), _) => failures.push(error.to_string()),
-            _ if rest > 0 => rest += 1,
-            (Some(Ok(recordings)), Some(rows)) => {
-                let games = rows.into_iter().map(|row| replay(recordings, &origin.name, row));
-                let games =
-                    games.collect::<Result<Json>>().map(|all| html::whole(&all.to_string()));
-                match games.map(|games| context!(name => summary.name(), games)) {
-                    Ok(agent) if room.admits(&agent) => shown.push(agent),
-                    Ok(_) => rest += 1,
-                    Err(error) => failures.push(error.to_string()),
-                }
-            }
-        }
-    }
-    context!(shown, rest, unrecorded, failures)
+pub(super) fn notable(recordings: &Recordings, summary: &Summary) -> Result<Value> {
+    let origin = &summary.agent.origin;
+    let rows = origin.notable_games.into_iter().flatten();
+    let games = rows.map(|row| replay(recordings, &origin.name, row));
+    Ok(html::whole(&games.collect::<Result<Json>>()?.to_string()))
 }
 
 /// The fill and the ink of each tile from 2 up, as in a terminal.
@@ -50,9 +30,9 @@ pub(super) fn tile_colours() -> Value {
 
 fn replay(recordings: &Recordings, agent: &str, row: GameRow) -> Result<Json> {
     let recorded = recordings.game(agent, row.number)?;
-    let mut game = recorded.start();
+    let mut game = recorded.start;
     let start = game.true_board().exponents();
-    let moves = encode(&mut game, recorded.moves())?;
+    let moves = encode(&mut game, recorded.record.moves.iter())?;
     if game.score() as f64 != row.score {
         let (number, agent, score) = (row.number, escape::quoted(agent), game.score());
         return Err(Error::input(format!(
@@ -88,28 +68,4 @@ fn encode(game: &mut Game, moves: impl Iterator<Item = Move>) -> Result<String> 
         codes.push(char::from(FIRST_CODE + 16 * direction as u8 + cell));
     }
     Ok(codes)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-
-    use super::*;
-
-    #[test]
-    fn without_room_for_all_the_weakest_agent_is_left_out() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-v1/finished");
-        let comparison = Comparison::read(&[folder], &Default::default()).unwrap();
-        let sources = [Provenance::new(&comparison.inputs[0])];
-        let part = |room, name| section(&comparison, &sources, Room(room)).get_attr(name).unwrap();
-        let all = part(usize::MAX, "shown");
-        assert_eq!((all.len(), part(usize::MAX, "rest")), (Some(2), 0.into()));
-
-        let (cut, best) = (html::bytes(&all) - 1, all.get_item_by_index(0).unwrap());
-        assert_eq!(
-            best.get_attr("name").unwrap(),
-            comparison.ranked(comparison.metric)[0].name().into()
-        );
-        assert_eq!((part(cut, "shown"), part(cut, "rest")), (vec![best].into(), 1.into()));
-    }
 }

@@ -15,8 +15,8 @@ type Figure = (&'static str, fn(&Summary) -> Option<f64>, fn(f64) -> String);
 
 /// The columns of the table of effort, and of the records.
 pub(super) const EFFORT: [Figure; 6] = [
-    ("descents per move", |it| it.rows.ratio(Measure::Descents, Measure::Moves), human::number),
-    ("simulations per move", |it| it.simulations_per_move, human::number),
+    ("descents per move", |it| it.per_move(Measure::Descents), human::number),
+    ("simulations per move", |it| it.per_move(Measure::Simulations), human::number),
     ("simulations per second", |it| it.per_second(Measure::Simulations), human::compact),
     ("steps per second", |it| it.per_second(Measure::Steps), human::compact),
     ("tree depth", |it| Some(it.mean_of(Measure::TreeDepth)?.value), tenths),

@@ -7,26 +7,19 @@ use crate::analysis::comparison::{Comparison, Contest, Summary, Unit};
 use crate::analysis::reading::Measure;
 use crate::base::metric::Metric;
 use crate::base::stats::{PlusMinus, Proportion};
-use crate::base::text::guard_cell;
+use crate::base::text::cells;
 
 const FORMAT_VERSION: u32 = 1;
 
 pub(super) fn csv(comparison: &Comparison) -> String {
     let cell = |value: &Value| match value {
         Value::Null => String::new(),
-        Value::String(text) => guard_cell(text).into(),
+        Value::String(text) => text.clone(),
         other => other.to_string(),
     };
     let records = records(comparison);
-    let header = records[0].keys().cloned().collect();
-    let rows = records.iter().map(|record| record.values().map(cell).collect::<Vec<_>>());
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    for row in [header].into_iter().chain(rows) {
-        writer.write_record(row).expect("rows of equal length can be written to memory");
-    }
-    drop(writer);
-    String::from_utf8_lossy(&bytes).into()
+    let rows = records.iter().map(|record| cells(record.values().map(cell)));
+    [cells(records[0].keys())].into_iter().chain(rows).map(|row| row + "\n").collect()
 }
 
 pub(super) fn json(comparison: &Comparison) -> String {

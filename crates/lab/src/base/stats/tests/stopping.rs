@@ -12,6 +12,10 @@ fn keyed(values: &[f64], positions: Option<u64>) -> Vec<Keyed> {
     (0..).zip(values).map(|(game, &value)| (positions.map(|count| game % count), value)).collect()
 }
 
+fn settles(values: [&[Keyed]; 2], games: u64, margin: f64) -> bool {
+    is_settled(values.map(|it| &it[..games as usize]), games, values[0][0].0.is_some(), margin, 1)
+}
+
 /// The games after which a comparison of whole games gets its verdict, if it does.
 fn games_to_verdict(scores: &mut Scores, scale: f64, most: u64, comparisons: usize) -> Option<u64> {
     let mut totals = [1.0, scale].map(|scale| scores.draw(1, scale));
@@ -53,7 +57,7 @@ fn many_games_from_few_positions_prove_nothing_about_others() {
         });
         for (count, book) in false_verdicts.iter_mut().zip([Some(positions), None]) {
             let [first, second] = [&first, &second].map(|values| keyed(values, book));
-            let is_decided = |games| is_settled(&first[..games as usize], &second, 0.0, 1);
+            let is_decided = |games| settles([&first, &second], games, 0.0);
             *count += u32::from(looks(300).any(is_decided));
         }
     }
@@ -88,7 +92,7 @@ fn an_interval_excludes_zero_exactly_when_the_test_decides() {
 fn games_that_never_vary_settle_only_in_numbers() {
     let settles_at = |rival: f64, positions| {
         let [base, rival] = [1.0, rival].map(|value| keyed(&[value; 4000], positions));
-        looks(4000).find(|&games| is_settled(&base[..games as usize], &rival, 0.02, 1))
+        looks(4000).find(|&games| settles([&base, &rival], games, 0.02))
     };
     assert_eq!([settles_at(0.0, None), settles_at(0.0, Some(500))], [Some(16), Some(32)]);
     assert!((400..600).contains(&settles_at(1.0, None).unwrap()));

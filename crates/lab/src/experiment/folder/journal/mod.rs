@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::iter;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use fixedbitset::FixedBitSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -21,6 +21,7 @@ use super::{Bundle, GameRecord, layout};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically_with;
 use crate::base::limits;
+use crate::base::threads::lock;
 
 const FIRST_LINE: &[u8] = b"2048 lab journal 3\n";
 /// Their frames are also frames of the current version.
@@ -72,7 +73,7 @@ impl Journal {
     pub(super) fn start(folder: &Path, old: Option<Self>) -> Result<(Self, u64)> {
         let path = folder.join(layout::JOURNAL);
         let inspect = |old: &Self| -> io::Result<_> {
-            let file = old.file();
+            let file = lock(&old.file);
             let sound = FIRST_LINE.len() as u64 + old.frame_bytes;
             let is_current = frame::read_up_to(&file, 0, FIRST_LINE.len())? == FIRST_LINE;
             Ok((file.metadata()?.len().saturating_sub(sound), is_current && !old.has_forgotten))
@@ -111,12 +112,12 @@ impl Journal {
 
     /// Waits until the frames would survive a loss of power.
     pub(super) fn sync(&self) -> Result<()> {
-        self.file().sync_data().map_err(Error::writing(&self.path))
+        lock(&self.file).sync_data().map_err(Error::writing(&self.path))
     }
 
     /// Whether its path still leads to the file that was opened.
     pub(super) fn is_in_place(&self) -> bool {
-        let opened = self.file().try_clone().and_then(same_file::Handle::from_file);
+        let opened = lock(&self.file).try_clone().and_then(same_file::Handle::from_file);
         opened.is_ok_and(|opened| {
             same_file::Handle::from_path(&self.path).is_ok_and(|found| found == opened)
         })
@@ -180,7 +181,7 @@ impl Journal {
         };
         let mut start = FIRST_LINE.len() as u64;
         loop {
-            let found = frame::find(&journal.file(), start);
+            let found = frame::find(&lock(&journal.file), start);
             let Some((offset, frame)) = found.map_err(Error::reading(&journal.path))? else {
                 break;
             };
@@ -200,7 +201,7 @@ impl Journal {
     }
 
     fn append_frame(&mut self, bundle: &Bundle, bytes: &[u8]) -> Result<()> {
-        self.file().write_all(bytes).map_err(Error::writing(&self.path))?;
+        lock(&self.file).write_all(bytes).map_err(Error::writing(&self.path))?;
         self.index(FIRST_LINE.len() as u64 + self.frame_bytes, bundle, bytes);
         Ok(())
     }
@@ -215,14 +216,11 @@ impl Journal {
     }
 
     fn frame(&self, place: &Place) -> Result<Frame> {
-        let frame = frame::read(&self.file(), place.offset).map_err(Error::reading(&self.path))?;
+        let frame =
+            frame::read(&lock(&self.file), place.offset).map_err(Error::reading(&self.path))?;
         frame
             .filter(|frame| xxh3_64(&frame.bytes) == place.hash)
             .ok_or_else(|| Error::failed("it changed while it was read").at(self.path.display()))
-    }
-
-    fn file(&self) -> MutexGuard<'_, File> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,15 +1,16 @@
 //! The hashes of an agent's code and data, as far as they can be found.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::fs;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use search::{Need, NetworkSource, Value};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
+use crate::base::files::hash_of;
+use crate::base::threads::lock;
 use crate::experiment::config::{Plan, Variant};
 
 /// A file's size, and when it was written.
@@ -67,16 +68,7 @@ impl<'a> Code<'a> {
     }
 
     fn hash(&self, name: &str) -> Option<u64> {
-        let mut hashes = self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
-        *hashes.entry(name.to_owned()).or_insert_with(|| {
-            let mut file = BufReader::new(File::open(self.directory.join(name)).ok()?);
-            let mut hasher = Xxh3::new();
-            while let bytes @ [_, ..] = file.fill_buf().ok()? {
-                hasher.update(bytes);
-                let count = bytes.len();
-                file.consume(count);
-            }
-            Some(hasher.digest())
-        })
+        let read = || hash_of(&self.directory.join(name)).ok();
+        *lock(&self.hashes).entry(name.to_owned()).or_insert_with(read)
     }
 }

@@ -1,9 +1,25 @@
-//! Keeping a CSV cell from being run as a formula by a spreadsheet.
+//! Cells of CSV, which no spreadsheet may run as a formula.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+/// Users' text as neighbouring cells of a row.
+pub(crate) fn cells(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let guarded = texts.into_iter().map(|text| guard_cell(text.as_ref()).into_owned());
+    writer.write_record(guarded).expect("a vector takes any write");
+    let mut row = writer.into_inner().expect("a vector takes any write");
+    row.pop();
+    String::from_utf8_lossy(&row).into_owned()
+}
+
+/// The cell of a number that may be missing.
+pub(crate) fn or_empty(number: Option<impl Display>) -> impl Display {
+    fmt::from_fn(move |f| number.as_ref().map_or(Ok(()), |number| number.fmt(f)))
+}
 
 /// Puts an apostrophe before text that a spreadsheet would evaluate. Numbers stay as they are.
-pub(crate) fn guard_cell(text: &str) -> Cow<'_, str> {
+fn guard_cell(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
