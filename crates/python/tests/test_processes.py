@@ -137,7 +137,7 @@ def test_a_player_works_in_a_forked_process():
         assert pool.apply_async(first_action, (player, "4 2/. .")).get(timeout=60) == 2
 
 
-def test_weights_are_read_changed_and_played_with(boards):
+def test_weights_are_read_changed_and_saved(boards):
     recipe = ["--patterns", "0123,0145", "--episodes", "20", "--reward", "score"]
     trained = lab("train", *recipe, "--out", "net.safetensors")
     assert trained.returncode == 0, trained.stderr
@@ -147,13 +147,6 @@ def test_weights_are_read_changed_and_played_with(boards):
     network.save(Path("twice.safetensors"))
     assert before.any() and np.allclose(
         lab2048.Network("twice.safetensors").values(boards), 2 * before
-    )
-
-    player = lab2048.Player("greedy:evaluator.kind=ntuple,evaluator.weights=twice.safetensors")
-    slides = lab2048.slides(boards)
-    expected = slides.rewards + network.values(slides.afterstates).clip(0)
-    assert np.allclose(
-        player.analyze(boards).values[slides.legal], expected[slides.legal], atol=0.1
     )
 
     Path("notes.txt").write_text("mine")

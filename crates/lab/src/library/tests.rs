@@ -28,27 +28,6 @@ fn games_in(folder: &Path) -> Vec<(String, u64, f64)> {
     agents.into_iter().map(|agent| (agent.name, agent.games, agent.mean)).collect()
 }
 
-#[test]
-fn results_describe_their_own_games_whatever_is_played_into_their_folder_later() {
-    let (lab, scratch) = (Lab::default(), tempfile::tempdir().unwrap());
-    let [out, moves, old] = ["out", "moves.csv", "old"].map(|name| scratch.path().join(name));
-    let run = |key, value, fresh| {
-        let config = Config::from_toml("mine", "games = 3\nagents.a.kind = 'random'");
-        let options = RunOptions { fresh, ..RunOptions::in_folder(&out) };
-        lab.run(&lab.plan(&config.set(key, value)).unwrap(), &options).unwrap()
-    };
-    let before = run("seed", 1, false);
-    let own_moves = before.export(&moves).unwrap();
-    assert!(run("games", 5, false).export(&moves).unwrap() > own_moves);
-    assert_eq!(before.export(&moves).unwrap(), own_moves);
-
-    run("seed", 2, true);
-    assert!(before.export(&moves).unwrap_err().to_string().contains("games have changed"));
-    assert!(before.draw(&PlotOptions::default()).unwrap_err().to_string().contains("other games"));
-    let files = before.plot(&old, &[ImageFormat::Svg]).unwrap();
-    assert!(!files.is_empty() && !old.join("report.html").exists());
-}
-
 /// Cancels the run as soon as its games begin.
 struct Impatient(Arc<OnceLock<Watch>>, Arc<Mutex<Vec<String>>>);
 

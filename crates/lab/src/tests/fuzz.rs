@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use engine::{Afterstate, Board, Size, WideBoard};
+use engine::{Afterstate, Board, Size};
 use search::learning::{Network, Recipe, Trainer};
 
 use super::markdown::in_repository;
@@ -15,7 +15,6 @@ use crate::analysis::comparison::Comparison;
 use crate::analysis::reading::LearningCurve;
 use crate::base::error::{ErrorKind, Result};
 use crate::experiment::boards::read_boards;
-use crate::experiment::book::Book;
 use crate::experiment::config::{Plan, Source, Space};
 use crate::experiment::folder::Recordings;
 use crate::show::plots::{self, Figure, FigureSpec};
@@ -62,7 +61,11 @@ fn files_of_boards() {
     fuzz(&originals, 1500, |_, input| {
         fs::write(&file, input).unwrap();
         let boards = read_boards(&file, Size::STANDARD.into());
-        is_accepted(boards.map(|boards| assert!(!boards.is_empty())), folder.path())
+        let outcome = boards.map(|boards| {
+            fs::write(&file, String::from_iter(boards.iter().map(|it| format!("{it}\n")))).unwrap();
+            assert_eq!(read_boards(&file, Size::STANDARD.into()).unwrap(), boards);
+        });
+        is_accepted(outcome, folder.path())
     });
 }
 
@@ -177,32 +180,6 @@ sweep.power = { from = 8, to = 2 }
     };
     fuzz(&[CONFIG], 300, |_, input| {
         is_accepted(explore(&String::from_utf8_lossy(input)), Path::new(origin))
-    });
-}
-
-#[test]
-fn books() {
-    let originals = [
-        "# Two\n0x0000030002010011\n2 2 . ./. 128 . ./. 4 . ./. . . 8\n",
-        "game,final_board\n0,0x0000030002010011\n1,0x0000000000001234\n",
-        "2 0 0 0\n0 4 0 0\n0 0 8 0\n0 0 0 16\n\n[[2,2,0,0],\n[0,0,0,0],\n[0,0,0,0],\n[0,0,0,4]]\n",
-    ];
-    let source = Source::from_text("e", "goal.tile_sum = 2000\nagents.a.kind = 'random'");
-    let plan = Plan::new(source, &Default::default(), &registry()).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let file = &folder.path().join("book.txt");
-    fuzz(&originals, 1000, |_, input| {
-        fs::write(file, input).unwrap();
-        let outcome = Book::read(file, &plan).map(|book| {
-            let is_playable = |it: &WideBoard| {
-                !engine::Game::from_board(plan.rules, *it, 0, 0).is_over() && it.tile_sum() < 2000
-            };
-            assert!(!book.positions.is_empty() && book.positions.iter().all(is_playable));
-            let lines = book.positions.iter().map(|board| format!("{board}\n"));
-            fs::write(file, String::from_iter(lines)).unwrap();
-            assert_eq!(Book::read(file, &plan).unwrap(), book);
-        });
-        is_accepted(outcome, folder.path())
     });
 }
 

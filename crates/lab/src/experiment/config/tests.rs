@@ -88,6 +88,7 @@ fn set_replaces_any_value_and_stops_its_sweep() {
 #[test]
 fn a_fault_in_an_agent_is_named_with_its_line() {
     for (line, cause) in [
+        ("exploraton = 0.5", "did you mean `exploration`?"),
         ("exploration = -0.1", "must be a number from 0"),
         ("exploration = nan", "must be a number from 0"),
         ("budget = { time = 1 }", "must be a time"),

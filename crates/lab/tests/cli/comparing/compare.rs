@@ -52,38 +52,9 @@ pub(crate) fn large_sweep() -> String {
     csv
 }
 
+/// The stored intervals and p-values agree with SciPy's.
 #[test]
-fn a_result_folder_gives_every_figure() {
-    let comparison = compared(&Sandbox::new(), &[&fixture("analysis/run"), "--baseline", "random"]);
-    let agent = &comparison["agents"][1];
-    assert_eq!(agent["agent"], "uct[exploration=0.3,budget.time=100us]");
-    // Intervals and p-values are SciPy's.
-    let expected = [
-        ("games", 4.0),
-        ("mean", 22_825.0),
-        ("mean_low", 5671.48777),
-        ("median", 21_440.0),
-        ("iqm", 21_440.0),
-        ("difference", 21_470.0),
-        ("p_value", 0.0280499336),
-        ("p_holm", 0.0305906179),
-        ("chance_of_beating", 1.0),
-        ("reach_2048", 0.5),
-        ("reach_2048_low", 0.150038989),
-        ("latency_mean_ns", 1e5),
-        ("latency_p99_ns", 1e5),
-        ("latency_p999_ns", 2e5),
-        ("latency_max_ns", 1.2e6),
-        ("simulations_per_second", 4e6),
-        ("steps_per_second", 3.6e8),
-        ("tree_depth", 4.875),
-        ("tree_nodes", 100.25),
-    ];
-    assert_figures(agent, &expected);
-}
-
-#[test]
-fn the_stored_summary_formats_are_unchanged() {
+fn a_result_folder_gives_every_figure_in_the_stored_formats() {
     let from_csv = |text: &str| -> Value {
         let mut reader = csv::Reader::from_reader(text.as_bytes());
         let columns = reader.headers().unwrap().clone();

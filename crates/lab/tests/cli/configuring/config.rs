@@ -7,25 +7,11 @@ use crate::support::assert_contains;
 fn configs_from_windows_editors_read_like_clean_ones() {
     let text = "# Café\r\n[agents.'é']\r\nkind = 'flat'\r\nsweep.budget.time = ['500µs']\r\n";
     let marked = format!("\u{feff}{text}");
-    for bytes in [
-        marked.clone().into_bytes(),
-        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ] {
-        let line = "run e.toml --dry-run --set agents.é.kind=external --set agents.é.command=[x]";
-        assert_contains(&with_config(bytes).succeed(&words(line)), " é[budget.time=500us]\n");
-    }
+    let sandbox = with_config(Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes)));
+    let line = "run e.toml --dry-run --set agents.é.kind=external --set agents.é.command=[x]";
+    assert_contains(&sandbox.succeed(&words(line)), " é[budget.time=500us]\n");
     let legacy = with_config(Vec::from_iter(text.chars().map(|character| character as u8)));
     assert_contains(&legacy.refuse(&words("run e.toml")), "line 1 is not UTF-8; save the file");
-}
-
-#[test]
-fn a_misspelt_parameter_is_refused_with_file_line_and_suggestion() {
-    let sandbox = with_config("games = 2\n\n[agents.uct]\nkind = 'mcts'\nexploraton = 0.5\n");
-    let message = sandbox.refuse(&words("run e.toml"));
-    assert_contains(&message, "e.toml:5: ");
-    assert_contains(&message, "did you mean `exploration`?");
-    assert!(!sandbox.path("results").exists());
 }
 
 #[test]

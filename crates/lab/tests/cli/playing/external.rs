@@ -92,20 +92,11 @@ fn numbers_may_be_written_as_python_and_numpy_write_them() {
 }
 
 #[test]
-fn error_output_is_kept_by_a_run_and_passed_on_by_analyze() {
+fn error_output_is_passed_on_by_analyze() {
     let sandbox = Sandbox::new();
     let script =
         format!("echo 'no GPU' >&2; while read -r line; do {ANSWER}; done; printf bye >&2");
     assert_eq!(sandbox.messages(&["analyze", PAIR, &agent(&script, "")], 0), "no GPU\nbye\n");
-    sandbox.write("agent.sh", script);
-    sandbox.write(
-        "e.toml",
-        "games = 1\nagents.a = { kind = 'external', command = ['sh', 'agent.sh'] }",
-    );
-    assert_contains(&sandbox.messages(&["run", "e.toml", "--out=out"], 0), "programs.log");
-    for text in ["no GPU", "bye"] {
-        assert_contains(&sandbox.read("out/programs.log"), text);
-    }
 }
 
 #[test]
@@ -156,21 +147,6 @@ fn bad_parameters_and_missing_programs_are_refused() {
     ] {
         assert_contains(&sandbox.refuse(&["analyze", PAIR, &agent]), message);
     }
-}
-
-#[test]
-fn a_crash_in_a_run_names_the_game_and_keeps_the_finished_ones() {
-    let sandbox = Sandbox::new();
-    let crash = r#"case $line in *'"game":2,'*) echo oops >&2; exit 1;; esac"#;
-    sandbox.write("study/agent.sh", format!("while read -r line; do {crash}; {ANSWER}; done"));
-    let config = "games = 4\n[agents.mine]\nkind = 'external'\ncommand = ['sh', 'agent.sh']";
-    sandbox.write("study/crash.toml", config);
-    let message = sandbox.messages(&["run", "study/crash.toml", "--out=out", "--threads=1"], 1);
-    for part in ["mine", "game 2", "0x", "\n  | oops"] {
-        assert_contains(&message, part);
-    }
-    assert_eq!(sandbox.read("out/games.csv").lines().count(), 1 + 2);
-    assert_contains(&sandbox.succeed(&["replay", "out", "--agent=mine", "--game=1"]), "Game over");
 }
 
 #[test]

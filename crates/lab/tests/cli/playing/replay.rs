@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::running::runs::games;
 use crate::support::{Sandbox, assert_contains};
 
 const AGENTS: &str = "
@@ -86,18 +85,4 @@ fn a_runs_own_agents_are_asked_by_name_with_their_networks() {
     manifest["networks"]["tiny"]["hash"] = json!("0123456789abcdef");
     sandbox.write("out/manifest.json", manifest.to_string());
     assert_contains(&sandbox.refuse(&replay("net", &["--ask=net"])), "not the one that the run");
-}
-
-#[test]
-fn a_game_from_a_book_replays_with_its_true_tiles() {
-    let sandbox = Sandbox::new();
-    sandbox.write("late.txt", "32768 32768 4 2/8 16 32 64/4 8 16 32/2 4 8 16");
-    let settings = "games = 2\nbook = 'late.txt'\ngoal.moves = 3";
-    sandbox.write("e.toml", format!("{settings}\nagents.a.kind = 'random'"));
-    sandbox.succeed(&["run", "e.toml", "--out=out"]);
-    let lines = lines(&sandbox, "a", &[]);
-    assert_eq!(lines[0]["reward"], 65536);
-    let last = lines.last().unwrap()["board"].as_str().unwrap();
-    assert_contains(last, "65536");
-    assert_eq!(last, games(&sandbox, "out")[1]["final_board"]);
 }

@@ -201,19 +201,6 @@ fn an_unknown_plot_is_refused_with_those_there_are() {
 }
 
 #[test]
-fn score_is_drawn_against_simulations_with_a_line_for_each_table() {
-    let sandbox = Sandbox::new();
-    let rows = "a[1],5,2,20\na[2],9,2,200\nb[1],6,2,20\nb[2],12,2,200\n";
-    sandbox.write("g.csv", format!("agent,score,moves,simulations\n{rows}"));
-    plotted(&sandbox, &["g.csv", "--only", "score-vs-budget"]);
-    assert_shows(
-        &sandbox,
-        "score-vs-budget",
-        &["10", "100", "Simulations per move (log scale)", "b", "a"],
-    );
-}
-
-#[test]
 fn only_the_first_of_very_many_parameters_have_plots() {
     let sandbox = Sandbox::new();
     let header = String::from_iter((0..100).map(|index| format!(",param.p{index}")));

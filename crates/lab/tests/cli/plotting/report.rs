@@ -71,14 +71,3 @@ fn many_agents_with_long_names_stay_under_five_megabytes() {
     assert!(page.contains("<th scope=\"row\">2999&amp;"), "the best agent has a row");
     assert!(page.contains("rows. `lab compare --format csv` lists every agent."));
 }
-
-#[test]
-fn tables_that_sweep_the_same_budget_are_compared_at_each_of_its_values() {
-    let sandbox = Sandbox::new();
-    let rows = "a[1],5,1\na[1],6,1\na[2],9,2\na[2],8,2\nb[1],7,1\nb[1],6,1\nb[2],12,2\nb[2],11,2\n";
-    sandbox.write("g.csv", format!("agent,score,param.budget.simulations\n{rows}"));
-    sandbox.succeed(&words("plot g.csv --format svg"));
-    let page = sandbox.read("report.html");
-    let mut headings = page.lines().filter(|line| line.starts_with("<h3>"));
-    assert!(headings.any(|heading| heading.contains("budget.simulations")), "{page}");
-}

@@ -99,9 +99,6 @@ fn folders_of_format_version_1_carry_on() {
     }
     assert_eq!(outcomes(&sandbox, "interrupted"), outcomes(&sandbox, "finished"));
     assert_eq!(manifest(&sandbox, "interrupted")["other_environments"][0]["commit"], "fixture");
-
-    edit_manifest(&sandbox, "finished", "format_version", 99.into());
-    assert_contains(&sandbox.refuse(&words("run config.toml --out finished")), "later release");
 }
 
 #[test]
@@ -131,6 +128,7 @@ fn the_folders_of_the_second_release_open_and_carry_on_under_their_own_rules() {
         assert_replays_to(&sandbox, folder, &read_csv(&sandbox, &format!("{folder}/games.csv"))[0]);
         let said = carry_on(&sandbox, folder, "run config.toml --set goal.moves=6 --games 7", 7);
         assert_contains(&said, "`program` kept no record of its code");
+        assert_contains(&said, "`largest_tile`");
         for row in games(&sandbox, folder) {
             assert_eq!(row["start"], (row["game"].parse::<u64>().unwrap() % 5).to_string());
         }

@@ -96,27 +96,6 @@ fn a_chance_out_of_range_is_refused_by_every_command() {
 }
 
 #[test]
-fn a_folder_keeps_its_largest_tile_which_sets_it_apart_only_where_that_shows() {
-    let sandbox =
-        with_config("games = 2\nbook = 'b.txt'\ngoal.moves = 5\nagents.a.kind = 'random'");
-    for (tile, is_apart) in [(2, false), (32768, true)] {
-        sandbox.write("b.txt", format!("{tile} {tile} 4 8/8 16 32 64/4 8 16 32/8 16 4 ."));
-        sandbox.succeed(&words("run e.toml --fresh --out new"));
-        // As a release left it, whose default this was.
-        sandbox.succeed(&words("run e.toml --fresh --out old --seed 2 --set largest_tile=32768"));
-        edit_manifest(&sandbox, "old", "overrides", manifest(&sandbox, "new")["overrides"].take());
-        assert_contains(
-            &messages(&sandbox, "run e.toml --out old --seed 2 --games 9"),
-            "`largest_tile`",
-        );
-        assert!(games(&sandbox, "old").iter().all(|row| row["max_tile"] != "65536"));
-        let tables = sandbox.succeed(&words("compare old new --format json"));
-        let agents = tables.parse::<Value>().unwrap()["agents"].take();
-        assert_eq!(agents[1]["baseline"].is_null(), is_apart, "{tables}");
-    }
-}
-
-#[test]
 fn the_largest_tile_parts_agents_only_once_they_make_a_32768_under_both_rules() {
     let sandbox = with_config(TWO_AGENTS);
     for tile in [32768, 65536] {

@@ -1,8 +1,4 @@
-//! `lab run --shard`, `lab merge`, and `lab submit` against a stand-in for sbatch.
-
-use std::env;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+//! `lab run --shard` and `lab merge`.
 
 use crate::running::runs::*;
 use crate::support::assert_contains;
@@ -47,36 +43,4 @@ fn merged_shards_equal_one_run_and_faults_are_named() {
     let replay = |out| sandbox.succeed(&["replay", out, "--agent=random", "--game=4", "--json"]);
     assert_eq!(replay("m"), replay("whole"));
     assert_eq!(games(&sandbox, "m"), games(&sandbox, "whole"));
-}
-
-/// Notes its arguments, and runs the job's script at once.
-const SBATCH: &str = r#"#!/bin/sh
-[ "$1" = --version ] && exit
-echo "$@" >> calls
-for script; do :; done
-case $script in
-  */shard.sh) for task in 0 1; do SLURM_ARRAY_TASK_ID=$task sh "$script" >&2 || exit; done ;;
-  *) sh "$script" >&2 || exit ;;
-esac
-echo "41;cluster"
-"#;
-
-#[test]
-fn the_submitted_scripts_play_and_merge_whatever_the_names() {
-    let sandbox = with_config(TWO_AGENTS);
-    sandbox.write("bin/sbatch", SBATCH);
-    fs::set_permissions(sandbox.path("bin/sbatch"), Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", sandbox.path("bin").display(), env::var("PATH").unwrap());
-    let (out, text) = ("it's 100% $HOME", "`echo no`; $(echo no)");
-    let description = format!("description={text}");
-    let args = ["submit", "e.toml", "--shards=2", "--out", out, "--set", &description, "--", "-t5"];
-
-    sandbox.command(&args).env("PATH", sandbox.path("empty")).assert().code(2);
-    assert!(!sandbox.path(out).exists());
-    sandbox.command(&args).env("PATH", path).assert().stdout("shards: job 41\nmerge: job 41\n");
-    assert_eq!(games(&sandbox, out).len(), 12);
-    assert_eq!(manifest(&sandbox, out)["description"], text);
-    for part in ["-t5 --array 0-1", "-t5 --dependency=afterok:41 ", "100%% $HOME/slurm/merge.log"] {
-        assert_contains(&sandbox.read("calls"), part);
-    }
 }

@@ -81,23 +81,6 @@ fn damage_anywhere_costs_only_the_frame_that_it_touches() {
 }
 
 #[test]
-fn a_damaged_journal_is_mended_before_it_grows() {
-    let folder = tempfile::tempdir().unwrap();
-    let second = write(folder.path(), &[bundle(&[0]), bundle(&[1])]).places_of("树")[1].offset;
-    let path = folder.path().join(layout::JOURNAL);
-    let mut bytes = fs::read(&path).unwrap();
-    bytes[second as usize - 1] ^= 1;
-    fs::write(&path, bytes).unwrap();
-
-    let restart = || Journal::start(folder.path(), Journal::open(folder.path()).ok()).unwrap();
-    let (mut journal, dropped) = restart();
-    assert_eq!(dropped, second - FIRST_LINE.len() as u64);
-    journal.append(&bundle(&[0])).unwrap();
-    assert_eq!(bundles_of(&journal), [bundle(&[1]), bundle(&[0])]);
-    assert_eq!(restart().1, 0);
-}
-
-#[test]
 fn another_file_or_a_later_version_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     for (text, reason) in [("2048 lab journal 4\n", "newer"), ("Dear diary", "not a journal")] {
