@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
 
-use crate::support::Sandbox;
+use crate::support::{Arguments, Sandbox};
 
 /// A process with piped input, killed when dropped so that a failed test leaves nothing running.
 pub(crate) struct Background(pub(crate) Child, NamedTempFile);
 
 impl Background {
-    pub(crate) fn lab(sandbox: &Sandbox, args: &[&str]) -> Self {
-        Self::spawn(sandbox, Command::new(env!("CARGO_BIN_EXE_lab")).args(args))
+    pub(crate) fn lab<F: ?Sized>(sandbox: &Sandbox, args: impl Arguments<F>) -> Self {
+        Self::spawn(sandbox, Command::new(env!("CARGO_BIN_EXE_lab")).args(args.words()))
     }
 
     pub(crate) fn spawn(sandbox: &Sandbox, command: &mut Command) -> Self {

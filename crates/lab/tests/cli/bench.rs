@@ -1,11 +1,10 @@
 //! `lab bench`.
 
-use crate::support::Sandbox;
+use crate::support::*;
 
 #[test]
 fn every_workload_reports_a_speed_within_its_range() {
-    let output = Sandbox::new().succeed(&["bench", "--time", "1ms", "--json"]);
-    let report: serde_json::Value = serde_json::from_str(&output).unwrap();
+    let report = Sandbox::new().json("bench --time 1ms --json");
     let speeds = report["speeds"].as_array().unwrap();
     assert!(speeds.iter().any(|speed| speed["name"] == "one game at a time"));
     for speed in speeds {
@@ -18,5 +17,5 @@ fn every_workload_reports_a_speed_within_its_range() {
 #[test]
 fn the_signature_is_all_that_its_flag_prints() {
     let signature = search::signature(engine::Backend::Portable).unwrap();
-    assert_eq!(Sandbox::new().succeed(&["bench", "--signature"]), format!("{signature:016x}\n"));
+    assert_eq!(Sandbox::new().succeed("bench --signature"), format!("{signature:016x}\n"));
 }

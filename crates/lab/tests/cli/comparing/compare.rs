@@ -3,54 +3,7 @@
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::support::{Sandbox, assert_contains, assert_has_all_of, fixture};
-
-pub(crate) const AWKWARD_NAMES: &str =
-    "agent,score\n树搜索,1\n<b>&,2\n'=1+1,3\n_%$x$,4\n\"a|b\x1b[31m\",5\n";
-
-pub(crate) fn compared(sandbox: &Sandbox, args: &[&str]) -> Value {
-    let output = sandbox.succeed(&[&["compare", "--format", "json"], args].concat());
-    serde_json::from_str(&output).unwrap()
-}
-
-/// A sandbox that holds `csv` as g.csv.
-pub(super) fn with_games(csv: impl AsRef<[u8]>) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", csv);
-    sandbox
-}
-
-#[track_caller]
-pub(super) fn assert_figures(agent: &Value, expected: &[(&str, f64)]) {
-    for (field, expected) in expected {
-        let actual = agent[field].as_f64().unwrap();
-        assert!((actual / expected - 1.0).abs() < 1e-6, "{field}: {actual}");
-    }
-}
-
-/// One field of every agent.
-pub(crate) fn column(comparison: &Value, field: &str) -> Value {
-    comparison["agents"].as_array().unwrap().iter().map(|agent| agent[field].clone()).collect()
-}
-
-/// A sweep of 10 by 5 by 4 variants, with three games each.
-pub(crate) fn large_sweep() -> String {
-    let mut csv = String::from(
-        "agent,score,max_tile,moves,think_ns,param.exploration,param.budget.time,param.backup\n",
-    );
-    for row in 0..600 {
-        let (exploration, time) = (f64::from(row / 60 + 1) / 10.0, 1 << (row / 12 % 5));
-        let backup = ["mean", "max", "power", "soft"][row as usize / 3 % 4];
-        csv += &format!(
-            "\"uct[exploration={exploration},budget.time={time}ms,backup={backup}]\",{},{},1000,{},\
-             {exploration},{time}ms,{backup}\n",
-            20_000 + row * 7919 % 90_000,
-            1024 << (row % 4),
-            time * 1_000_000_000_u64,
-        );
-    }
-    csv
-}
+use crate::support::*;
 
 /// The stored intervals and p-values agree with SciPy's.
 #[test]
@@ -63,14 +16,13 @@ fn a_result_folder_gives_every_figure_in_the_stored_formats() {
             |row: csv::StringRecord| Value::from_iter(columns.iter().zip(row.iter().map(cell)));
         reader.records().map(|it| row(it.unwrap())).collect()
     };
+    let sandbox = with_fixture("analysis");
     for format in ["csv", "json"] {
-        let run = fixture("analysis/run");
-        let summary =
-            Sandbox::new().succeed(&["compare", &run, "--baseline", "random", "--format", format]);
-        let stored = std::fs::read_to_string(fixture(&format!("analysis/summary.{format}")));
+        let summary = sandbox.succeed(format!("compare run --baseline random --format {format}"));
+        let stored = sandbox.read(&format!("summary.{format}"));
         let read =
             |text: &str| if format == "csv" { from_csv(text) } else { text.parse().unwrap() };
-        assert_has_all_of(&read(&summary), &read(&stored.unwrap()));
+        assert_has_all_of(&read(&summary), &read(&stored));
     }
 }
 
@@ -80,12 +32,12 @@ fn verdicts_are_stated_plainly() {
         [0, 10, 20, 30].map(|luck| format!("{name},{}\n", level + luck)).concat()
     });
     let sandbox = with_games(format!("agent,score\n{}single,500\n", rows.concat()));
-    let comparison = compared(&sandbox, &["g.csv"]);
+    let comparison = compared(&sandbox, "g.csv");
     let open = "not established";
     assert_eq!(column(&comparison, "verdict"), json!([null, open, "better", "worse", open]));
     assert_eq!(column(&comparison, "games_to_settle"), json!([null, 130, null, null, null]));
 
-    let table = sandbox.succeed(&["compare", "g.csv"]);
+    let table = sandbox.succeed("compare g.csv");
     assert_contains(&table, "far has the highest mean score: 915 ± 21 over 4 games.");
     assert_contains(&table, "between close and base is not established: about 130 games each");
     assert_contains(&table, "single and base is not established: a test needs at least two games");
@@ -95,22 +47,21 @@ fn verdicts_are_stated_plainly() {
 #[test]
 fn the_baseline_can_be_chosen() {
     let sandbox = with_games("agent,score\nrandom,1\ngreedy,3\n");
-    let comparison = compared(&sandbox, &["g.csv", "--baseline", "greedy"]);
+    let comparison = compared(&sandbox, "g.csv --baseline greedy");
     assert_eq!(column(&comparison, "difference"), json!([-2.0, null]));
-    let refusal = sandbox.refuse(&["compare", "g.csv", "--baseline", "gredy"]);
-    assert_contains(&refusal, "did you mean `greedy`");
+    sandbox.assert_refused("compare g.csv --baseline gredy", "did you mean `greedy`");
 }
 
 #[test]
 fn regret_ranks_and_decides_where_it_is_known() {
-    let (sandbox, folder) = (Sandbox::new(), fixture("analysis/solved"));
-    let comparison = compared(&sandbox, &[&folder]);
+    let sandbox = with_fixture("analysis");
+    let comparison = compared(&sandbox, "solved");
     assert_eq!(column(&comparison, "regret"), json!([0.0, 50.0, 200.0]));
     assert_eq!(column(&comparison, "difference"), json!([-200.0, -150.0, null]));
     assert_eq!(column(&comparison, "verdict"), json!(["better", "better", null]));
     assert_eq!(column(&comparison, "chance_of_beating"), json!([1.0, 1.0, null]));
     assert_eq!(column(&comparison, "score_plus_regret"), json!([320.0, 410.0, 600.0]));
-    let table = sandbox.succeed(&["compare", &folder]);
+    let table = sandbox.succeed("compare solved");
     assert_contains(&table, "score + regret  optimal score");
     assert_contains(&table, "480.3");
 }
@@ -119,14 +70,14 @@ fn regret_ranks_and_decides_where_it_is_known() {
 fn names_stay_text_in_every_format() {
     let sandbox = with_games(AWKWARD_NAMES);
     let names = json!(["树搜索", "<b>&", "=1+1", "_%$x$", "a|b\x1b[31m"]);
-    assert_eq!(column(&compared(&sandbox, &["g.csv"]), "agent"), names);
+    assert_eq!(column(&compared(&sandbox, "g.csv"), "agent"), names);
     for (format, parts) in [
         ("table", ["\n=1+1 ", r"a|b\u{1b}[31m"]),
         ("csv", ["\n'=1+1,", "\n<b>&,"]),
         ("markdown", [r"| \<b\>\& |", r"| a\|b"]),
         ("latex", [r"\textless{}b\textgreater{}\& &", r"\_\%\$x\$ &"]),
     ] {
-        let output = sandbox.succeed(&["compare", "g.csv", "--format", format]);
+        let output = sandbox.succeed(["compare", "g.csv", "--format", format]);
         parts.into_iter().chain(["树搜索"]).for_each(|part| assert_contains(&output, part));
     }
 }
@@ -134,10 +85,10 @@ fn names_stay_text_in_every_format() {
 #[test]
 fn a_large_sweep_fits_a_terminal() {
     let sandbox = with_games(large_sweep());
-    let table = sandbox.succeed(&["compare", "g.csv"]);
+    let table = sandbox.succeed("compare g.csv");
     assert!(table.lines().all(|line| line.width() <= 100), "{table}");
     assert_eq!(table.split("\n\n").next().unwrap().matches("\nuct[").count(), 200);
     assert!(table.lines().count() < 500);
     assert_contains(&table, "and 180 more");
-    assert_contains(&sandbox.succeed(&["compare", "g.csv", "--format", "latex"]), r"\endhead");
+    assert_contains(&sandbox.succeed("compare g.csv --format latex"), r"\endhead");
 }

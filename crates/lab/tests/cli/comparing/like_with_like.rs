@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::comparing::compare::{column, compared, with_games};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 /// `wide` beats `uct` at 30 simulations, equals it at 100 and loses at 300.
 pub(super) fn budgets() -> String {
@@ -20,30 +19,25 @@ pub(super) fn budgets() -> String {
 #[test]
 fn by_tests_each_agent_at_its_own_budget() {
     let sandbox = with_games(budgets());
-    let comparison = compared(&sandbox, &["g.csv", "--by", "budget.simulations"]);
+    let comparison = compared(&sandbox, "g.csv --by budget.simulations");
     assert_eq!(
         column(&comparison, "difference"),
         json!([null, null, null, 500.0, 0.0, -1000.0, null])
     );
     assert_eq!(comparison["agents"][5]["baseline"], "uct[budget.simulations=300]");
     assert_contains(&comparison["notes"].to_string(), "simulations=900] is not tested");
-    let reversed =
-        compared(&sandbox, &["g.csv", "--by", "budget.simulations", "--baseline", "wide"]);
+    let reversed = compared(&sandbox, "g.csv --by budget.simulations --baseline wide");
     assert_eq!(reversed["agents"][1]["verdict"], "worse");
-    assert_contains(
-        &sandbox.refuse(&["compare", "g.csv", "--by", "budget"]),
-        "`budget.simulations`?",
-    );
+    sandbox.assert_refused("compare g.csv --by budget", "`budget.simulations`?");
 }
 
 #[test]
 fn tables_that_sweep_one_budget_are_matched_unasked() {
     let sandbox = with_games(budgets());
-    let text = sandbox.succeed(&["compare", "g.csv", "--format", "markdown"]);
-    let verdicts =
-        |more: &[&str]| column(&compared(&sandbox, &[&["g.csv"], more].concat()), "verdict");
-    assert_eq!(verdicts(&[]), verdicts(&["--by", "budget.simulations"]));
-    assert_eq!(verdicts(&["--baseline", "uct[budget.simulations=100]"])[5], "better");
+    let text = sandbox.succeed("compare g.csv --format markdown");
+    let verdicts = |args| column(&compared(&sandbox, args), "verdict");
+    assert_eq!(verdicts("g.csv"), verdicts("g.csv --by budget.simulations"));
+    assert_eq!(verdicts("g.csv --baseline uct[budget.simulations=100]")[5], "better");
     assert_contains(&text, "| agent | 30 | 100 | 300 | 900 |");
     assert_contains(&text, "| uct | 1,010 ± 25 | 2,010 ± 25 | 4,010 ± 25 |  |");
     assert_contains(&text, r"| wide | +500 ± 23 \* | 0 ± 23 | -1,000 ± 23 \* |  |");
@@ -60,7 +54,7 @@ fn a_leader_gets_one_verdict_against_its_rival_at_the_same_budget() {
         csv.extend([0, 10, 20].map(|luck| format!("{table}[{depth}],{},{depth}\n", level + luck)));
     }
     let sandbox = with_games(csv);
-    let findings = compared(&sandbox, &["g.csv"])["findings"].to_string();
+    let findings = compared(&sandbox, "g.csv")["findings"].to_string();
     assert_contains(&findings, "no difference is established at 1 and 2");
     assert!(!findings.contains("Its lead"), "{findings}");
 }
@@ -70,7 +64,7 @@ fn a_baseline_with_a_second_sweep_is_matched_on_that_too() {
     let rows = "a[1],1,5,x\na[2],2,5,y\nb[1],10,5,y\nc[1],100,5,\n";
     let sandbox = with_games(format!("agent,score,param.depth,param.rule\n{rows}"));
     let baselines = |name| {
-        column(&compared(&sandbox, &["g.csv", "--by", "depth", "--baseline", name]), "baseline")
+        column(&compared(&sandbox, &format!("g.csv --by depth --baseline {name}")), "baseline")
     };
     assert_eq!(baselines("a"), json!([null, null, "a[2]", "a[1]"]));
     assert_eq!(baselines("a[2]"), json!([null, null, "a[2]", "a[2]"]));
@@ -78,14 +72,13 @@ fn a_baseline_with_a_second_sweep_is_matched_on_that_too() {
 
 #[test]
 fn pool_joins_seeds_and_refuses_what_is_not_more_of_the_same() {
-    let sandbox = Sandbox::new();
-    sandbox.write("e.toml", "games = 20\n[agents.r]\nkind = 'random'\n[agents.m]\nkind = 'flat'\nbudget.simulations = 4\n");
-    let run =
-        |out, more: &[&str]| sandbox.succeed(&[&["run", "e.toml", "--out", out], more].concat());
-    run("one", &["--seed", "1"]);
-    run("two", &["--seed", "2"]);
-    let apart = column(&compared(&sandbox, &["one", "two"]), "mean");
-    let pooled = compared(&sandbox, &["one", "two", "--pool"]);
+    let sandbox = with_config(
+        "games = 20\n[agents.r]\nkind = 'random'\n[agents.m]\nkind = 'flat'\nbudget.simulations = 4\n",
+    );
+    sandbox.succeed("run e.toml --out one --seed 1");
+    sandbox.succeed("run e.toml --out two --seed 2");
+    let apart = column(&compared(&sandbox, "one two"), "mean");
+    let pooled = compared(&sandbox, "one two --pool");
     assert_eq!(
         [column(&pooled, "agent"), column(&pooled, "games")],
         [json!(["r", "m"]), json!([40, 40])]
@@ -95,16 +88,10 @@ fn pool_joins_seeds_and_refuses_what_is_not_more_of_the_same() {
     assert!(pooled["agents"][0]["latency_p50_ns"].is_number());
 
     sandbox.write("copy.csv", sandbox.read("one/games.csv"));
-    assert_contains(
-        &sandbox.refuse(&["compare", "one", "copy.csv", "--pool"]),
-        "`r` has the same games",
-    );
+    sandbox.assert_refused("compare one copy.csv --pool", "`r` has the same games");
     for (out, budget) in [("more", "{simulations=8}"), ("steps", "{simulations=4,steps=999}")] {
-        run(out, &["--seed", "3", "--set", &format!("agents.m.budget={budget}")]);
-        assert_contains(
-            &sandbox.refuse(&["compare", "one", out, "--pool"]),
-            "a different `budget.",
-        );
+        sandbox.succeed(format!("run e.toml --out {out} --seed 3 --set agents.m.budget={budget}"));
+        sandbox.assert_refused(["compare", "one", out, "--pool"], "a different `budget.");
     }
 }
 
@@ -112,7 +99,7 @@ fn pool_joins_seeds_and_refuses_what_is_not_more_of_the_same() {
 fn the_rows_of_a_single_table_are_matched_with_the_baselines_row() {
     let rows = "a[1],1,5,x\na[2],2,9,x\na[3],10,5,y\na[4],30,9,y\n";
     let sandbox = with_games(format!("agent,score,param.depth,param.rule\n{rows}"));
-    let comparison = compared(&sandbox, &["g.csv", "--by", "depth"]);
+    let comparison = compared(&sandbox, "g.csv --by depth");
     assert_eq!(column(&comparison, "baseline"), json!([null, null, "a[1]", "a[2]"]));
     assert!(!comparison["notes"].to_string().contains("not tested"));
 }
@@ -122,7 +109,7 @@ fn another_programs_constant_columns_do_not_hide_its_scores() {
     let rows =
         "a,10,False,0\na,11,False,0\na,12,False,0\nb,90,False,0\nb,91,False,0\nb,92,False,0\n";
     let sandbox = with_games(format!("agent,score,success,start\n{rows}"));
-    assert_eq!(column(&compared(&sandbox, &["g.csv"]), "verdict"), json!([null, "better"]));
+    assert_eq!(column(&compared(&sandbox, "g.csv"), "verdict"), json!([null, "better"]));
 }
 
 #[test]
@@ -132,18 +119,18 @@ fn pooled_logs_whose_paths_differ_in_a_number_are_trainings_of_one_agent() {
     for (file, level) in files.iter().zip([100, 500, 200, 900]) {
         sandbox.write(file, format!("score\n{level}\n{}\n{}\n", level + 1, level + 2));
     }
-    let comparison = compared(&sandbox, &[&files[..], &["--pool"]].concat());
+    let comparison = compared(&sandbox, &(files.join(" ") + " --pool"));
     assert_eq!(column(&comparison, "agent"), json!(["a2c", "td3"]));
     assert_eq!(column(&comparison, "unit"), json!(["seed", "seed"]));
 }
 
 #[test]
 fn agents_are_tested_and_pooled_only_within_one_game() {
-    let sandbox = Sandbox::new();
-    sandbox.write("e.toml", "games = 4\n[agents.a]\nkind = 'random'\n[agents.b]\nkind = 'random'");
+    let sandbox =
+        with_config("games = 4\n[agents.a]\nkind = 'random'\n[agents.b]\nkind = 'random'");
     sandbox.write("one.txt", "2 . . ./. . . ./. . . ./. . . 2");
     sandbox.write("two.txt", "4 . . ./. . . ./. . . ./. . . 2");
-    let run = |out, setting| sandbox.succeed(&["run", "e.toml", "--out", out, "--set", setting]);
+    let run = |out, setting| sandbox.succeed(["run", "e.toml", "--out", out, "--set", setting]);
     run("x", "seed=1");
     for (other, out, setting, rule, words) in [
         ("x", "y", "size=4x3", "size", "On 4x3, "),
@@ -153,13 +140,12 @@ fn agents_are_tested_and_pooled_only_within_one_game() {
         ("one", "two", "book=two.txt", "book", "With the book "),
     ] {
         run(out, setting);
-        let comparison = compared(&sandbox, &[other, out]);
+        let comparison = compared(&sandbox, &format!("{other} {out}"));
         let [first, second] = [other, out].map(|folder| format!("a ({folder})"));
         assert_eq!(column(&comparison, "baseline"), json!([null, first, null, second]));
         assert_contains(&comparison["findings"].to_string(), words);
-        let refusal = sandbox.refuse(&["compare", other, out, "--pool"]);
-        assert_contains(&refusal, &format!("a different {rule}"));
+        sandbox.assert_refused(["compare", other, out, "--pool"], &format!("a different {rule}"));
     }
-    let comparison = compared(&sandbox, &["x", "y", "--baseline", "b"]);
+    let comparison = compared(&sandbox, "x y --baseline b");
     assert_eq!(column(&comparison, "baseline"), json!(["b (x)", null, "b (y)", null]));
 }

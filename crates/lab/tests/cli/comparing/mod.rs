@@ -1,6 +1,6 @@
 //! Reading results and comparing them.
 
-pub(crate) mod compare;
+mod compare;
 mod like_with_like;
 mod one_table;
 mod other_programs;

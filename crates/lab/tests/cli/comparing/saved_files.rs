@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::comparing::compare::{column, compared, with_games};
-use crate::support::{Sandbox, assert_contains, fixture};
+use crate::support::*;
 
 const CLEAN: &str = "agent,game,score,max_tile,think_ns,moves,tree_depth\n\
                      500µs,0,1200,128,1230000000,100,4.5\n\
@@ -14,7 +13,7 @@ fn saved_files_read_like_clean_ones() {
     let sandbox = Sandbox::new();
     let read = |content: &[u8]| {
         sandbox.write("g.csv", content);
-        compared(&sandbox, &["g.csv"])["agents"].take()
+        compared(&sandbox, "g.csv")["agents"].take()
     };
     let clean = read(CLEAN.as_bytes());
     let unicode_text = format!("\u{feff}{}", CLEAN.replace(',', "\t").replace('\n', "\r\n"));
@@ -44,33 +43,33 @@ fn saved_files_read_like_clean_ones() {
 #[test]
 fn a_row_of_totals_and_an_unbreakable_space_make_no_new_agents() {
     let sandbox = with_games("agent,score\nmy uct,10\nmy\u{a0}uct,30\nsum,5\nTotal,45\n");
-    let comparison = compared(&sandbox, &["g.csv"]);
+    let comparison = compared(&sandbox, "g.csv");
     assert_eq!(column(&comparison, "mean"), json!([20.0, 5.0]));
     assert_contains(&comparison["notes"].to_string(), "Line 5 is left out");
 }
 
 #[test]
 fn latency_is_read_as_leniently_and_checked_against_the_moves() {
-    let sandbox = Sandbox::new();
-    sandbox.write("run/games.csv", CLEAN);
+    let sandbox = Sandbox::with("run/games.csv", CLEAN);
     sandbox.write(
         "run/latency.csv",
         "Count;Agent;Value ns\r\n1.899;500µs;1,5E+03\r\n1;500µs;9000\r\n",
     );
-    let comparison = compared(&sandbox, &["run"]);
+    let comparison = compared(&sandbox, "run");
     assert_eq!(column(&comparison, "latency_p50_ns"), json!([1500.0]));
     assert!(!comparison["notes"].to_string().contains("the same moves"));
     sandbox.write("run/latency.csv", "agent,value_ns,count\n500µs,1500,7\n");
-    assert_contains(&sandbox.succeed(&["compare", "run"]), "does not count the same moves");
+    assert_contains(&sandbox.succeed("compare run"), "does not count the same moves");
 }
 
 #[test]
 fn what_a_spreadsheet_lost_is_pointed_out() {
-    let sandbox = Sandbox::new();
-    sandbox.write("run/games.csv", CLEAN.replace("1230000000", "1.23E+09").replace("2048", "#N/A"));
+    let sandbox = Sandbox::with(
+        "run/games.csv",
+        CLEAN.replace("1230000000", "1.23E+09").replace("2048", "#N/A"),
+    );
     sandbox.write("run/manifest.json", r#"{"format_version":1,"complete":true,"games":5}"#);
-    let output = sandbox.command(&["compare", "run", "--format", "csv"]).output().unwrap();
-    let messages = String::from_utf8(output.stderr).unwrap();
+    let messages = sandbox.messages("compare run --format csv", 0);
     assert_contains(&messages, "games.csv:2: think_ns `1.23E+09` looks rounded");
     assert_contains(&messages, "Some games have no max_tile");
     assert_contains(&messages, "The manifest lists 5 games for each agent");
@@ -103,50 +102,48 @@ fn doubtful_files_are_refused_with_the_line_and_the_cause() {
         ),
     ] {
         sandbox.write("g.csv", content);
-        assert_contains(&sandbox.refuse(&["compare", "g.csv"]), message);
+        sandbox.assert_refused("compare g.csv", message);
     }
-    assert_contains(&sandbox.refuse(&["compare", "absent"]), "cannot read absent");
+    sandbox.assert_refused("compare absent", "cannot read absent");
 }
 
 #[test]
 fn agents_of_one_name_are_kept_apart() {
-    let sandbox = Sandbox::new();
-    sandbox.write("old/games.csv", "agent,score\nuct,1\nflat,2\n");
+    let sandbox = Sandbox::with("old/games.csv", "agent,score\nuct,1\nflat,2\n");
     sandbox.write("new.csv", "agent,score\nuct,3\nuct (old),4\n");
-    let comparison = compared(&sandbox, &["old", "new.csv"]);
+    let comparison = compared(&sandbox, "old new.csv");
     let names = json!(["uct (old) (old)", "flat", "uct (new)", "uct (old)"]);
     assert_eq!(column(&comparison, "agent"), names);
     assert_eq!(column(&comparison, "mean"), json!([1.0, 2.0, 3.0, 4.0]));
-    assert_contains(&sandbox.refuse(&["compare", "old", "./old/games.csv"]), "given twice");
+    sandbox.assert_refused("compare old ./old/games.csv", "given twice");
 }
 
 #[test]
 fn a_partial_run_keeps_only_games_that_overtook_none() {
-    let sandbox = Sandbox::new();
     let shard = json!({ "index": 1, "count": 3 });
     let manifest = json!({ "format_version": 1, "complete": false, "games": 30, "shard": shard });
-    sandbox.write("run/manifest.json", manifest.to_string());
+    let sandbox = Sandbox::with("run/manifest.json", manifest.to_string());
     sandbox.write("run/games.csv", "agent,game,score\na,4,300\na,10,1\nb,4,1\na,1,100\na,7,12");
-    let comparison = compared(&sandbox, &["run"]);
+    let comparison = compared(&sandbox, "run");
     assert_eq!(column(&comparison, "mean"), json!([200.0]));
     assert_eq!(column(&comparison, "partial"), json!([true]));
     let notes = comparison["notes"].to_string();
     assert_contains(&notes, "at most 2 of 10 games. Left out: 2 games");
     assert_contains(&notes, "only shard 1/3");
-    assert_contains(&sandbox.succeed(&["compare", "run/games.csv"]), "(partial run)");
-    sandbox.succeed(&["plot", "run", "--format", "svg"]);
+    assert_contains(&sandbox.succeed("compare run/games.csv"), "(partial run)");
+    sandbox.succeed("plot run --format svg");
     assert_contains(&sandbox.read("run/plots/mean-score.svg"), "partial.");
 }
 
 #[test]
 fn a_newer_or_damaged_manifest_is_refused() {
-    let sandbox = Sandbox::new();
-    sandbox.write("run/games.csv", std::fs::read(fixture("analysis/run/games.csv")).unwrap());
+    let sandbox =
+        Sandbox::with("run/games.csv", std::fs::read(fixture("analysis/run/games.csv")).unwrap());
     for (manifest, message) in [
         (r#"{"format_version":99,"complete":"changed"}"#, "format version 99 is newer"),
         (r#"{"format_version":1,"comp"#, "manifest.json: EOF"),
     ] {
         sandbox.write("run/manifest.json", manifest);
-        assert_contains(&sandbox.refuse(&["compare", "run"]), message);
+        sandbox.assert_refused("compare run", message);
     }
 }

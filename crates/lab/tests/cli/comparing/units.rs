@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::comparing::compare::{assert_figures, column, compared, with_games};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 /// For each agent and seed, 50 games within 25 points of the seed's level.
 fn trainings(levels: [[u32; 3]; 2]) -> String {
@@ -19,7 +18,7 @@ fn trainings(levels: [[u32; 3]; 2]) -> String {
 #[test]
 fn the_seeds_of_a_log_are_its_observations_whatever_their_scores() {
     let sandbox = with_games(trainings([[1000, 1500, 2000], [900, 1300, 1400]]));
-    let comparison = compared(&sandbox, &["g.csv"]);
+    let comparison = compared(&sandbox, "g.csv");
     assert_eq!(column(&comparison, "verdict"), json!([null, "not established"]));
     assert_eq!(
         [column(&comparison, "games"), column(&comparison, "units")],
@@ -27,62 +26,54 @@ fn the_seeds_of_a_log_are_its_observations_whatever_their_scores() {
     );
     // SciPy's ttest_ind and t.interval on the means of the seeds.
     assert_figures(&comparison["agents"][1], &[("p_value", 0.425285002), ("mean_low", 567.258939)]);
-    assert_contains(&sandbox.succeed(&["compare", "g.csv"]), "seeds each would settle");
+    assert_contains(&sandbox.succeed("compare g.csv"), "seeds each would settle");
 
     // The seeds agree as well as the games allow, and 150 games each would give a verdict.
     sandbox.write("g.csv", trainings([[1000, 1003, 1006], [996, 999, 1002]]));
-    let comparison = compared(&sandbox, &["g.csv"]);
+    let comparison = compared(&sandbox, "g.csv");
     assert_eq!(column(&comparison, "verdict"), json!([null, "not established"]));
     assert_eq!(column(&comparison, "units"), json!([3, 3]));
 
     sandbox.write("one.csv", "agent,score\nC,1\nC,2\nC,3\n");
-    let findings = compared(&sandbox, &["g.csv", "one.csv"])["findings"].to_string();
+    let findings = compared(&sandbox, "g.csv one.csv")["findings"].to_string();
     assert_contains(&findings, "C and A is not established: a test needs at least two seeds");
 }
 
 #[test]
 fn separate_trainings_are_the_observations_and_pair_the_agents_that_share_them() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "e.toml",
+    let sandbox = with_config(
         "games = 10\n[networks.n]\npatterns = '01 45'\nmoves = 2000\n[agents.a]\nkind = 'greedy'\n\
          evaluator = { kind = 'ntuple', network = 'n' }\n[agents.b]\nlike = 'a'\n[agents.r]\nkind = 'random'",
     );
-    let run = |out: &str, seed: &str, recipe: &str| {
-        let recipe = format!("networks.n.{recipe}");
-        sandbox.succeed(&["run", "e.toml", "--out", out, "--seed", seed, "--set", &recipe])
-    };
-    run("one", "1", "seed=1");
-    run("two", "2", "seed=2");
-    run("again", "3", "seed=1");
-    let comparison = compared(&sandbox, &["one", "two", "again", "--pool"]);
+    sandbox.succeed("run e.toml --out one --seed 1 --set networks.n.seed=1");
+    sandbox.succeed("run e.toml --out two --seed 2 --set networks.n.seed=2");
+    sandbox.succeed("run e.toml --out again --seed 3 --set networks.n.seed=1");
+    let comparison = compared(&sandbox, "one two again --pool");
     assert_eq!(column(&comparison, "unit"), json!(["seed", "seed", "game"]));
     assert_eq!(column(&comparison, "units"), json!([2, 2, 30]));
     assert_eq!(column(&comparison, "paired"), json!([null, true, false]));
-    let one_training = compared(&sandbox, &["one", "again", "--pool"]);
+    let one_training = compared(&sandbox, "one again --pool");
     assert_eq!(column(&one_training, "unit"), json!([null, null, null]));
 
-    run("longer", "4", "moves=3000");
-    let refusal = sandbox.refuse(&["compare", "one", "longer", "--pool"]);
-    assert_contains(&refusal, "a different `evaluator.network.moves`");
+    sandbox.succeed("run e.toml --out longer --seed 4 --set networks.n.moves=3000");
+    sandbox.assert_refused("compare one longer --pool", "a different `evaluator.network.moves`");
 }
 
 #[test]
 fn equal_boards_are_one_position_in_tables_stopping_and_tuning() {
-    let sandbox = Sandbox::new();
-    sandbox.write("book.txt", "2 . ./. . 2\n".repeat(120));
+    let sandbox = Sandbox::with("book.txt", "2 . ./. . 2\n".repeat(120));
     sandbox.write(
         "e.toml",
         "games = 120\nsize = '3x2'\nbook = 'book.txt'\nstop.margin = 0.02\n[agents.r]\n\
          kind = 'random'\n[agents.e]\nkind = 'expectimax'\nevaluator.kind = 'zero'\n\
          sweep.budget.depth = [2, 3]",
     );
-    sandbox.succeed(&["run", "e.toml", "--out", "r"]);
-    let comparison = compared(&sandbox, &["r"]);
+    sandbox.succeed("run e.toml --out r");
+    let comparison = compared(&sandbox, "r");
     // One position gives no test, so nothing settles and nothing has an interval.
     assert_eq!(column(&comparison, "units"), json!([1, 1, 1]));
     assert_eq!(column(&comparison, "games"), json!([120, 120, 120]));
-    assert!(!sandbox.succeed(&["tune", "e.toml"]).contains('±'));
+    assert!(!sandbox.succeed("tune e.toml").contains('±'));
 }
 
 #[test]
@@ -100,15 +91,15 @@ fn an_agent_that_overran_gets_no_verdict_at_equal_time() {
     }
     let sandbox = with_games(csv);
     let verdicts =
-        |baseline| column(&compared(&sandbox, &["g.csv", "--baseline", baseline]), "verdict");
+        |baseline| column(&compared(&sandbox, &format!("g.csv --baseline {baseline}")), "verdict");
     assert_eq!(verdicts("base"), json!([null, "not established", "better", "better"]));
     assert_eq!(verdicts("slow")[0], "not established");
-    assert_contains(&sandbox.succeed(&["compare", "g.csv"]), "slow took 338 µs of a 200 µs budget");
+    assert_contains(&sandbox.succeed("compare g.csv"), "slow took 338 µs of a 200 µs budget");
 
     // No search plays a rollout to its end within a microsecond.
     let timed = "kind = 'mcts'\nbudget.time = '1us'\n";
     sandbox.write("e.toml", format!("games = 3\n[agents.a]\n{timed}[agents.b]\n{timed}"));
-    assert_contains(&sandbox.succeed(&["run", "e.toml"]), "unequal times");
+    assert_contains(&sandbox.succeed("run e.toml"), "unequal times");
 }
 
 /// Ten games from each of six positions, of which so many are successes.
@@ -126,7 +117,7 @@ const BOOK_HEADER: &str = "agent,game,score,start,success\n";
 fn with_a_book_intervals_count_positions_and_tests_are_paired() {
     let rows = [from_book("a", [0, 1, 3, 5, 7, 9]), from_book("b", [1, 3, 4, 7, 8, 10])];
     let sandbox = with_games(format!("{BOOK_HEADER}{}", rows.concat()));
-    let comparison = compared(&sandbox, &["g.csv"]);
+    let comparison = compared(&sandbox, "g.csv");
     assert_eq!(comparison["metric"], "success");
     assert_eq!(column(&comparison, "verdict"), json!([null, "better"]));
     // SciPy's ttest_rel on the rates of the positions.
@@ -137,7 +128,7 @@ fn with_a_book_intervals_count_positions_and_tests_are_paired() {
     );
     // Sixty independent games would put it at 0.42.
     assert!(agent["success_low"].as_f64().unwrap() < 0.3);
-    let table = sandbox.succeed(&["compare", "g.csv"]);
+    let table = sandbox.succeed("compare g.csv");
     assert!(table.starts_with("Games that reach the goal"));
     assert_contains(&table, "+13.3 ± 5.4");
     assert_contains(&table, "over 60 games from 6 positions");
@@ -147,7 +138,7 @@ fn with_a_book_intervals_count_positions_and_tests_are_paired() {
 fn always_against_never_is_a_verdict() {
     let sandbox =
         with_games("agent,score,success\n".to_owned() + &"a,1,False\nb,1,TRUE\n".repeat(9));
-    assert_eq!(column(&compared(&sandbox, &["g.csv"]), "verdict"), json!([null, "better"]));
+    assert_eq!(column(&compared(&sandbox, "g.csv"), "verdict"), json!([null, "better"]));
 }
 
 #[test]
@@ -170,9 +161,9 @@ fn a_run_that_could_stop_is_judged_as_it_judged_itself() {
     });
     sandbox.write("run/manifest.json", manifest.to_string());
 
-    let once = compared(&sandbox, &["plain.csv", "--baseline", "base"]);
+    let once = compared(&sandbox, "plain.csv --baseline base");
     assert_eq!(column(&once, "verdict"), json!(["better", null, "better", "not established"]));
-    let stopped = compared(&sandbox, &["run"]);
+    let stopped = compared(&sandbox, "run");
     assert_eq!(
         column(&stopped, "verdict"),
         json!(["better", null, "not established", "not established"])
@@ -185,17 +176,17 @@ fn a_run_that_could_stop_is_judged_as_it_judged_itself() {
     let low = |comparison: &Value| comparison["agents"][1]["mean_low"].as_f64().unwrap();
     assert!(low(&stopped) < low(&once));
     assert!(!stopped["notes"].to_string().contains("manifest lists"));
-    assert_contains(&sandbox.succeed(&["compare", "run"]), "it is known to be less than 2%");
+    assert_contains(&sandbox.succeed("compare run"), "it is known to be less than 2%");
 }
 
 #[test]
 fn an_agent_left_unfinished_in_a_finished_folder_is_partial() {
-    let sandbox = Sandbox::new();
-    sandbox.write("run/games.csv", "agent,game,score\na,0,1\na,1,2\na,2,3\nb,0,9\nb,2,1\n");
+    let sandbox =
+        Sandbox::with("run/games.csv", "agent,game,score\na,0,1\na,1,2\na,2,3\nb,0,9\nb,2,1\n");
     let agents = json!([{ "name": "b", "partial": true }]);
     let manifest = json!({ "format_version": 2, "complete": true, "games": 3, "agents": agents });
     sandbox.write("run/manifest.json", manifest.to_string());
-    let comparison = compared(&sandbox, &["run"]);
+    let comparison = compared(&sandbox, "run");
     assert_eq!(column(&comparison, "mean"), json!([2.0, 9.0]));
     assert_eq!(column(&comparison, "partial"), json!([false, true]));
 }

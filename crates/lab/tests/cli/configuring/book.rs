@@ -5,8 +5,7 @@ use std::fs;
 use engine::{Board, Game, Size};
 use search::{Registry, Setup};
 
-use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains, fixture};
+use crate::support::*;
 
 const COLLECT: &str = "book --agent random --tile-sum 300 --positions 12 --out";
 const RECIPE: &str = "book = { agent = 'random', tile_sum = 300, positions = 12 }";
@@ -32,7 +31,7 @@ fn a_book_holds_the_first_games_that_come_so_far_on_any_number_of_threads() {
 
     let sandbox = Sandbox::new();
     for threads in [1, 3] {
-        sandbox.succeed(&words(&format!("{COLLECT} b.txt --threads {threads}")));
+        sandbox.succeed(format!("{COLLECT} b.txt --threads {threads}"));
         assert_eq!(positions(&sandbox.read("b.txt")), expected);
     }
 }
@@ -42,14 +41,14 @@ fn positions_before_a_loss_are_neither_safe_nor_lost_and_the_same_on_any_number_
     let sandbox = with_config("book = 'all.txt'\ngoal.moves = 12\nagents.a.kind = 'random'");
     let books = [1, 3].map(|threads| {
         let collect = "book --agent random --moves-before-loss 6 --positions 20 --out b.txt";
-        sandbox.succeed(&words(&format!("{collect} --threads {threads}")));
+        sandbox.succeed(format!("{collect} --threads {threads}"));
         positions(&sandbox.read("b.txt"))
     });
     assert_eq!((books[0].len(), &books[0]), (20, &books[1]));
 
     sandbox.write("whole.toml", "games = 20\nseed = 0\nagents.a.kind = 'random'");
-    sandbox.succeed(&words("run whole.toml --out whole"));
-    sandbox.succeed(&words("export whole --out moves.csv"));
+    sandbox.succeed("run whole.toml --out whole");
+    sandbox.succeed("export whole --out moves.csv");
     let moves = sandbox.read("moves.csv");
     let rows = Vec::from_iter(moves.lines().skip(1).map(|row| Vec::from_iter(row.split(','))));
     let all = rows.chunk_by(|a, b| a[1] == b[1]).map(|game| game[game.len() - 6][3]);
@@ -57,13 +56,13 @@ fn positions_before_a_loss_are_neither_safe_nor_lost_and_the_same_on_any_number_
     sandbox.write("all.txt", all.join("\n"));
 
     // The same six tries of each position that the collector makes, once the shuffle is undone.
-    sandbox.succeed(&words(&format!("{tries} --out order")));
+    sandbox.succeed(format!("{tries} --out order"));
     let mut listed = all.clone();
     for (row, board) in games(&sandbox, "order").iter().zip(&all) {
         listed[row["start"].parse::<usize>().unwrap()] = board;
     }
     sandbox.write("all.txt", listed.join("\n"));
-    sandbox.succeed(&words(&format!("{tries} --out r")));
+    sandbox.succeed(format!("{tries} --out r"));
     let mut survivals = [0; 20];
     for row in games(&sandbox, "r").iter().filter(|row| row["success"] == "1") {
         survivals[row["game"].parse::<usize>().unwrap() % 20] += 1;
@@ -77,18 +76,18 @@ fn positions_before_a_loss_are_neither_safe_nor_lost_and_the_same_on_any_number_
 #[test]
 fn a_recipe_is_collected_once_and_plays_as_the_same_book_from_a_file() {
     let sandbox = with_config(format!("{RECIPE}\n{AGENT}"));
-    assert_contains(&sandbox.messages(&words("run e.toml --out r"), 0), "Collecting the book");
-    assert!(!sandbox.messages(&words("run e.toml --out s --seed 9"), 0).contains("Collecting"));
+    assert_contains(&sandbox.messages("run e.toml --out r", 0), "Collecting the book");
+    assert!(!sandbox.messages("run e.toml --out s --seed 9", 0).contains("Collecting"));
 
     sandbox.write("inner/e.toml", format!("book = 'b.txt'\n{AGENT}"));
-    sandbox.succeed(&words(&format!("{COLLECT} inner/b.txt")));
-    sandbox.succeed(&words("run inner/e.toml --out f"));
+    sandbox.succeed(format!("{COLLECT} inner/b.txt"));
+    sandbox.succeed("run inner/e.toml --out f");
     assert_eq!(games(&sandbox, "f"), games(&sandbox, "r"));
 
     let entry = fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap();
     let (file, whole) = (entry.path().join("book.txt"), sandbox.read("inner/b.txt"));
     fs::write(&file, &whole[..=whole.trim_end().rfind('\n').unwrap()]).unwrap();
-    assert_contains(&sandbox.messages(&words("run e.toml --out r"), 0), "is damaged");
+    assert_contains(&sandbox.messages("run e.toml --out r", 0), "is damaged");
     assert_eq!(fs::read_to_string(file).unwrap(), whole);
 }
 
@@ -98,7 +97,7 @@ fn a_book_of_the_first_format_is_still_found_in_the_cache() {
     let stored = fs::read_dir(fixture("book-v1")).unwrap().next().unwrap().unwrap();
     let text = fs::read_to_string(stored.path().join("book.txt")).unwrap();
     sandbox.write(&format!("cache/{}/book.txt", stored.file_name().display()), &text);
-    assert!(!sandbox.messages(&words("run e.toml --out r"), 0).contains("Collecting"));
+    assert!(!sandbox.messages("run e.toml --out r", 0).contains("Collecting"));
     let hash = text.lines().next().unwrap().trim_end_matches('.').rsplit(' ').next().unwrap();
     assert_contains(&sandbox.read("r/manifest.json"), hash);
 }
@@ -106,12 +105,17 @@ fn a_book_of_the_first_format_is_still_found_in_the_cache() {
 #[test]
 fn a_book_that_cannot_be_collected_or_played_is_refused() {
     let sandbox = with_config(format!("book = 'b.txt'\n{AGENT}"));
-    let refuse = |line: &str, part| assert_contains(&sandbox.refuse(&words(line)), part);
-    refuse("run e.toml", "b.txt");
-    refuse(&format!("{COLLECT} e.toml"), "e.toml");
-    refuse("book --agent random --tile-sum 9000 --positions 5 --out b.txt", "in 0 of 100 games");
+    sandbox.assert_refused("run e.toml", "b.txt");
+    sandbox.assert_refused(format!("{COLLECT} e.toml"), "e.toml");
+    sandbox.assert_refused(
+        "book --agent random --tile-sum 9000 --positions 5 --out b.txt",
+        "in 0 of 100 games",
+    );
 
     sandbox.write("b.txt", "2 2/4 8\n2 4/4 2\n");
-    refuse("run e.toml --set size=2x2", "position 1, 0x");
-    refuse("run e.toml --set size=2x2 --set goal={tile=8}", "already at the goal, the tile 8");
+    sandbox.assert_refused("run e.toml --set size=2x2", "position 1, 0x");
+    sandbox.assert_refused(
+        "run e.toml --set size=2x2 --set goal={tile=8}",
+        "already at the goal, the tile 8",
+    );
 }

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 #[test]
 fn bash_completes_commands_options_and_values() {
-    let script = Sandbox::new().succeed(&["completions", "bash"]);
+    let script = Sandbox::new().succeed("completions bash");
     let complete = |line: &str| {
         let ask = format!(
             r#"COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
@@ -24,7 +24,7 @@ fn bash_completes_commands_options_and_values() {
 #[test]
 fn other_shells_get_their_own_scripts() {
     let sandbox = Sandbox::new();
-    assert_contains(&sandbox.succeed(&["completions", "zsh"]), "#compdef lab");
-    assert_contains(&sandbox.succeed(&["completions", "fish"]), "complete -c lab");
-    assert_contains(&sandbox.refuse(&["completions", "csh"]), "bash, elvish, fish");
+    assert_contains(&sandbox.succeed("completions zsh"), "#compdef lab");
+    assert_contains(&sandbox.succeed("completions fish"), "complete -c lab");
+    sandbox.assert_refused("completions csh", "bash, elvish, fish");
 }

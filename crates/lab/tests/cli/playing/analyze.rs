@@ -4,13 +4,13 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_contains, fixture};
+use crate::support::*;
 
 const PAIR: &str = "2 2 . ./. . . ./. . . ./. . . .";
 const STUCK: &str = "2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2";
 
-fn analyze(sandbox: &Sandbox, args: &[&str]) -> Value {
-    serde_json::from_str(&sandbox.succeed(&[&["analyze", "--json"], args].concat())).unwrap()
+fn analyze(sandbox: &Sandbox, board: &str, more: &str) -> Value {
+    sandbox.json(format!("analyze --json --board '{board}' {more}"))
 }
 
 #[test]
@@ -21,60 +21,47 @@ fn without_an_agent_it_gives_the_rules_alone() {
         {"move": "down", "legal": true, "after": "0x0011000000000000", "reward": 0},
         {"move": "left", "legal": true, "after": "0x0000000000000002", "reward": 4},
     ]});
-    assert_eq!(analyze(&Sandbox::new(), &["--board", PAIR]), expected);
+    assert_eq!(analyze(&Sandbox::new(), PAIR, ""), expected);
 }
 
 #[test]
 fn a_finished_game_has_no_best_move() {
-    let line = analyze(&Sandbox::new(), &["--board", STUCK, "--agent", "flat"]);
+    let line = analyze(&Sandbox::new(), STUCK, "--agent flat");
     assert_eq!((&line["game_over"], &line["best"]), (&json!(true), &Value::Null));
 }
 
 #[test]
 fn a_forced_move_is_searched() {
     let board = "2 . . ./4 . . ./2 . . ./4 . . .";
-    let line =
-        analyze(&Sandbox::new(), &["--board", board, "--agent", "flat:budget.simulations=64"]);
+    let line = analyze(&Sandbox::new(), board, "--agent flat:budget.simulations=64");
     assert_eq!((&line["best"], &line["moves"][1]["visits"]), (&json!("right"), &json!(64)));
     assert!(line["moves"][1]["value"].as_f64().unwrap() > 100.0);
 }
 
 #[test]
 fn values_depend_on_the_seed_and_not_on_earlier_boards() {
-    let sandbox = Sandbox::new();
-    sandbox.write("boards.txt", format!("{PAIR}\n{PAIR}\n"));
-    let run = |seed| {
-        sandbox.succeed(&[
-            "analyze",
-            "--boards=boards.txt",
-            "--agent=mcts",
-            "--json",
-            "--seed",
-            seed,
-        ])
-    };
-    let (first, other) = (run("1"), run("2"));
-    let lines: Vec<_> = first.lines().collect();
-    assert_eq!(lines, [lines[0]; 2]);
+    let sandbox = Sandbox::with("boards.txt", format!("{PAIR}\n{PAIR}\n"));
+    let run = |seed| format!("analyze --boards boards.txt --agent mcts --json --seed {seed}");
+    let [first, other] = [1, 2].map(|seed| sandbox.json_lines(run(seed)));
+    assert_eq!(first[0], first[1]);
     assert_ne!(first, other);
 }
 
 #[test]
 fn a_file_from_a_spreadsheet_reads_like_a_clean_one() {
-    let sandbox = Sandbox::new();
-    sandbox.write("clean.txt", format!("{PAIR}\n{PAIR}\n"));
+    let sandbox = Sandbox::with("clean.txt", format!("{PAIR}\n{PAIR}\n"));
     let saved =
         "\u{feff}Board;\r\n\r\n\"2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0\";\r\n0x0000000000000011 # again";
     sandbox.write("saved.txt", saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let read = |file| sandbox.succeed(&["analyze", "--boards", file]);
+    let read = |file| sandbox.succeed(["analyze", "--boards", file]);
     assert_eq!(read("saved.txt"), read("clean.txt"));
     assert_contains(&read("clean.txt"), "4 . . ./. . . ./. . . ./. . . .");
 }
 
 #[test]
 fn bad_input_is_refused_with_its_place() {
-    let sandbox = Sandbox::new();
-    sandbox.write("boards.txt", format!("{PAIR}\n\n{}\n", PAIR.replace("2 2", "2 3")));
+    let sandbox =
+        Sandbox::with("boards.txt", format!("{PAIR}\n\n{}\n", PAIR.replace("2 2", "2 3")));
     sandbox.write("empty.txt", "\n");
     for (args, message) in [
         (&["--boards=boards.txt"][..], "boards.txt, line 3: row 1, column 2"),
@@ -85,37 +72,31 @@ fn bad_input_is_refused_with_its_place() {
         (&["--board", PAIR, "--agent=mcts", "--tree=no/t.svg"], "there is no folder no"),
         (&["--board", STUCK, "--agent=mcts", "--tree=t.svg"], "the game is over"),
     ] {
-        assert_contains(&sandbox.refuse(&[&["analyze"], args].concat()), message);
+        sandbox.assert_refused([&["analyze"], args].concat(), message);
     }
 }
 
 #[test]
 fn a_small_board_shows_exact_values_unless_it_is_unreachable() {
     let sandbox = Sandbox::new();
-    let line = analyze(&sandbox, &["--size=2x2", "--board=2 2/. 4", "--agent=optimal"]);
+    let line = analyze(&sandbox, "2 2/. 4", "--size 2x2 --agent optimal");
     let left = &line["moves"][3];
     assert!(left["exact"].as_f64().unwrap() > 4.0);
     assert_eq!(left["exact"], left["value"]);
-    let table = sandbox.succeed(&["analyze", "--size=2x2", "--board=2 2/. 1024"]);
+    let table = sandbox.succeed(["analyze", "--size=2x2", "--board=2 2/. 1024"]);
     assert_contains(&table, "unreachable");
 }
 
 #[test]
 fn two_32768s_merge_unless_that_is_the_largest_tile() {
     let (sandbox, board) = (Sandbox::new(), "32768 32768 . ./. . . ./. . . ./. . . .");
-    let left =
-        |args: &[&str]| analyze(&sandbox, &[&["--board", board], args].concat())["moves"][3].take();
-    assert_eq!(left(&["--largest-tile=32768"])["legal"], false);
-    let merged = left(&["--agent=expectimax"]);
+    let left = |more| analyze(&sandbox, board, more)["moves"][3].take();
+    assert_eq!(left("--largest-tile=32768")["legal"], false);
+    let merged = left("--agent=expectimax");
     assert_eq!(merged["after"], "65536 . . ./. . . ./. . . ./. . . .");
     assert_eq!(merged["reward"], 65536);
-    let refusal = sandbox.refuse(&[
-        "analyze",
-        "--largest-tile=32768",
-        "--board",
-        merged["after"].as_str().unwrap(),
-    ]);
-    assert_contains(&refusal, "set to 65536");
+    let board = merged["after"].as_str().unwrap();
+    sandbox.assert_refused(["analyze", "--largest-tile=32768", "--board", board], "set to 65536");
 }
 
 #[test]
@@ -127,7 +108,7 @@ fn an_agent_that_would_not_fit_in_memory_is_refused() {
         );
         let mut shell = assert_cmd::Command::new("sh");
         let outcome = shell.args(["-c", &script, env!("CARGO_BIN_EXE_lab"), PAIR]).assert().code(2);
-        assert_contains(&String::from_utf8_lossy(&outcome.get_output().stderr), "is available");
+        assert_contains(&errors_of(outcome), "is available");
     }
 }
 
@@ -140,12 +121,12 @@ fn a_tree_replaces_only_a_tree() {
         [("b.json", boards), ("c.json", "{}"), ("c.svg", "<svg />"), ("c.dot", "digraph tree {}")]
     {
         sandbox.write(file, text);
-        assert_contains(&sandbox.refuse(&command(file)), "will not write");
+        sandbox.assert_refused(command(file), "will not write");
         assert_eq!(sandbox.read(file), text);
     }
     sandbox.write("old.json", fs::read(fixture("tree/version-1.json")).unwrap());
     for file in ["old.json", "t.svg", "t.svg", "t.dot", "t.dot"] {
-        sandbox.succeed(&command(file));
+        sandbox.succeed(command(file));
     }
 }
 
@@ -155,7 +136,7 @@ fn a_picture_says_what_its_values_are() {
     for (evaluator, words) in [("heuristic", "not in points"), ("zero", "A value is the score")] {
         for file in ["t.svg", "t.dot"] {
             let agent = format!("--agent=mcts:evaluator.kind={evaluator}");
-            sandbox.succeed(&["analyze", "--board", PAIR, &agent, "--tree", file]);
+            sandbox.succeed(["analyze", "--board", PAIR, &agent, "--tree", file]);
             assert_contains(&sandbox.read(file), words);
         }
     }
@@ -170,7 +151,7 @@ fn a_tree_is_written_in_each_format_with_the_nodes_asked_for() {
     let sandbox = Sandbox::new();
     let agent = "--agent=mcts:budget.simulations=20000";
     let write = |file| {
-        let line = analyze(&sandbox, &["--board", PAIR, agent, "--tree-nodes=12", "--tree", file]);
+        let line = analyze(&sandbox, PAIR, &format!("{agent} --tree-nodes=12 --tree {file}"));
         (line, sandbox.read(file))
     };
     let (line, text) = write("tree.json");

@@ -1,9 +1,7 @@
 //! Boards as people and programs write them, for `--board` and `--boards`.
 
-use serde_json::Value;
-
 use super::play::record;
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 /// `8 8 2 ./4 . . ./. . . ./. . . 2`
 const BOARD: &str = "0x1000000000020133";
@@ -19,9 +17,8 @@ const PRINTED: [&str; 8] = [
 ];
 
 fn boards(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
-    let lines = sandbox.succeed(&[&["analyze", "--json"], args].concat());
-    let board = |line: &str| line.parse::<Value>().unwrap()["board"].as_str().unwrap().to_owned();
-    lines.lines().map(board).collect()
+    let lines = sandbox.json_lines([&["analyze", "--json"], args].concat());
+    lines.iter().map(|line| line["board"].as_str().unwrap().to_owned()).collect()
 }
 
 fn boards_in(sandbox: &Sandbox, text: &str) -> Vec<String> {
@@ -49,7 +46,7 @@ fn json_lists_and_the_labs_own_lines_are_read() {
         boards_in(&sandbox, &format!("[{rows},\n \"{BOARD}\", {}]", PRINTED[3])),
         [BOARD; 3]
     );
-    let line = sandbox.succeed(&["analyze", "--json", "--board", BOARD]);
+    let line = sandbox.succeed(["analyze", "--json", "--board", BOARD]);
     assert_eq!(boards_in(&sandbox, &line.repeat(2)), [BOARD; 2]);
 }
 
@@ -75,6 +72,6 @@ fn a_bad_board_is_refused_with_its_line_and_rows_are_never_joined_across_boards(
         (format!("[\"{BOARD}\", [2]]"), "board 2"),
     ] {
         sandbox.write("boards.txt", text);
-        assert_contains(&sandbox.refuse(&["analyze", "--boards=boards.txt"]), message);
+        sandbox.assert_refused("analyze --boards=boards.txt", message);
     }
 }

@@ -7,9 +7,7 @@ use std::process::Command;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::background::{Background, wait_until};
-use crate::running::runs::{games, totals};
-use crate::support::{Sandbox, assert_contains, assert_has_all_of, fixture};
+use crate::support::*;
 
 pub(super) const PAIR: &str = "--board=0x0000000000000011";
 /// Answers with the first legal move.
@@ -34,7 +32,7 @@ fn a_request_has_the_stored_form_and_an_answer_may_carry_values() {
     let answer = r#"{"move":"left","values":{"left":7.5},"visits":{"left":3},"note":"any"}"#;
     let script = format!("head -n 1 > request; echo '{answer}'");
     let agent = agent(&script, r#",budget.time=2ms,depth=3,net.name=x,mix=[0.5,true]"#);
-    let line: Value = sandbox.succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
+    let line = sandbox.json(["analyze", PAIR, &agent, "--json"]);
     let stored = fs::read_to_string(fixture("external/request-1.json")).unwrap();
     assert_has_all_of(&sandbox.read("request").parse().unwrap(), &stored.parse().unwrap());
     let left = &line["moves"][3];
@@ -57,7 +55,7 @@ fn each_fault_is_named_with_the_board_and_the_error_output() {
         let sandbox = Sandbox::new();
         let script =
             format!("{LINGER}; read -r line; seq 5000 >&2; printf 'last \\033[1m' >&2; {fault}");
-        let message = sandbox.messages(&["analyze", PAIR, &agent(&script, "")], 1);
+        let message = sandbox.messages(["analyze", PAIR, &agent(&script, "")], 1);
         for part in [cause, "0x0000000000000011", "| 5000", r"| last \u{1b}[1m"] {
             assert_contains(&message, part);
         }
@@ -74,11 +72,11 @@ fn a_doubled_answer_is_named_as_the_likely_cause() {
     // The second copy comes at once, or only after the next request, when it passes for an answer.
     let late = format!(r#"read -r line; {ANSWER}; read -r next; {ANSWER}; line=$next; {ANSWER}"#);
     for script in [format!("while read -r line; do {ANSWER}; {ANSWER}; done"), late] {
-        let message = sandbox.messages(&["analyze", "--boards=boards.txt", &agent(&script, "")], 1);
+        let message = sandbox.messages(["analyze", "--boards=boards.txt", &agent(&script, "")], 1);
         assert_contains(&message, "a doubled answer line is the likely cause");
     }
     let stubborn = agent(r#"while read -r line; do echo '{"move":"right"}'; done"#, "");
-    let message = sandbox.messages(&["analyze", "--boards=boards.txt", &stubborn], 1);
+    let message = sandbox.messages(["analyze", "--boards=boards.txt", &stubborn], 1);
     assert!(message.contains("illegal") && !message.contains("doubled"), "{message}");
 }
 
@@ -86,7 +84,7 @@ fn a_doubled_answer_is_named_as_the_likely_cause() {
 fn numbers_may_be_written_as_python_and_numpy_write_them() {
     let answer = r#"{"move": "left", "values": {"up": -Infinity, "right": NaN, "down": null, "left": 1.e+01}, "visits": {"left": 3.0}, "simulations": 5000000000.0, "steps": null}"#;
     let agent = agent(&format!("read -r line; echo '{answer}'"), "");
-    let line: Value = Sandbox::new().succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
+    let line = Sandbox::new().json(["analyze", PAIR, &agent, "--json"]);
     let values = [1, 2, 3].map(|index| line["moves"][index]["value"].as_f64());
     assert_eq!((values, &line["moves"][3]["visits"]), ([None, None, Some(10.0)], &json!(3)));
 }
@@ -96,7 +94,7 @@ fn error_output_is_passed_on_by_analyze() {
     let sandbox = Sandbox::new();
     let script =
         format!("echo 'no GPU' >&2; while read -r line; do {ANSWER}; done; printf bye >&2");
-    assert_eq!(sandbox.messages(&["analyze", PAIR, &agent(&script, "")], 0), "no GPU\nbye\n");
+    assert_eq!(sandbox.messages(["analyze", PAIR, &agent(&script, "")], 0), "no GPU\nbye\n");
 }
 
 #[test]
@@ -104,7 +102,7 @@ fn a_program_sees_the_true_tiles_unless_it_is_given_a_downgrade() {
     let sandbox = Sandbox::new();
     let request = |board, more| {
         let agent = agent(&format!("read -r line; echo \"$line\" > request; {ANSWER}"), more);
-        sandbox.succeed(&["analyze", "--board", board, &agent]);
+        sandbox.succeed(["analyze", "--board", board, &agent]);
         sandbox.read("request").parse::<Value>().unwrap()
     };
     let board = "65536 32768 . ./. . . ./. . . ./. . . 2";
@@ -117,7 +115,7 @@ fn a_program_sees_the_true_tiles_unless_it_is_given_a_downgrade() {
 #[test]
 fn a_hang_times_out_even_if_the_request_is_never_read() {
     let more = format!(",timeout=100ms,padding={}", "x".repeat(100_000));
-    let message = Sandbox::new().messages(&["analyze", PAIR, &agent("sleep 600", &more)], 1);
+    let message = Sandbox::new().messages(["analyze", PAIR, &agent("sleep 600", &more)], 1);
     assert_contains(&message, "gave no answer in 100 ms");
 }
 
@@ -126,13 +124,13 @@ fn no_process_outlives_the_lab() {
     for (signal, status) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
         let (sandbox, hanging) =
             (Sandbox::new(), agent(&format!("{LINGER}; wait"), ",timeout=9min"));
-        let mut lab = Background::lab(&sandbox, &["analyze", PAIR, &hanging]);
+        let mut lab = Background::lab(&sandbox, ["analyze", PAIR, &hanging]);
         wait_until("the agent starts", || sandbox.path("pids").exists());
         assert_eq!(lab.stop(signal), status);
         wait_until_all_are_gone(&sandbox);
     }
     let (sandbox, script) = (Sandbox::new(), format!("{LINGER}; read -r line; {ANSWER}; wait"));
-    sandbox.succeed(&["analyze", PAIR, &agent(&script, "")]);
+    sandbox.succeed(["analyze", PAIR, &agent(&script, "")]);
     wait_until_all_are_gone(&sandbox);
 }
 
@@ -145,7 +143,7 @@ fn bad_parameters_and_missing_programs_are_refused() {
         (agent("", ",timeout=5"), "must be a time"),
         (agent("", ",budget.tme=1ms"), "is not a limit"),
     ] {
-        assert_contains(&sandbox.refuse(&["analyze", PAIR, &agent]), message);
+        sandbox.assert_refused(["analyze", PAIR, &agent], message);
     }
 }
 
@@ -154,16 +152,8 @@ fn the_python_example_takes_its_parameter_and_repeats_on_any_threads() {
     let sandbox = Sandbox::new();
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/external.toml");
     let [one, two] = ["1", "2"].map(|threads| {
-        sandbox.succeed(&[
-            "run",
-            config,
-            "--games=6",
-            "--only=corner",
-            "--threads",
-            threads,
-            "--out",
-            threads,
-        ]);
+        let flags = format!("--games 6 --only corner --threads {threads} --out {threads}");
+        sandbox.succeed(format!("run '{config}' {flags}"));
         games(&sandbox, threads)
     });
     assert_eq!(one, two);

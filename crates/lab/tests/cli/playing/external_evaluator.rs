@@ -5,8 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::external::{LINGER, PAIR, wait_until_all_are_gone};
-use crate::running::runs::{games, totals};
-use crate::support::{Sandbox, assert_contains, assert_has_all_of, fixture};
+use crate::support::*;
 
 /// Values everything at 0, and notes its process id and the size of each batch.
 const ZERO: &str = "import json, os, sys
@@ -25,7 +24,7 @@ fn a_request_has_the_stored_form_and_its_values_are_added_to_the_rewards() {
     let sandbox = Sandbox::new();
     let script = r#"head -n 1 > request; echo '{"values":[1,20.5,3.e0],"priors":null}'"#;
     let agent = agent("greedy", script, ",evaluator.net.depth=3");
-    let line: Value = sandbox.succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
+    let line = sandbox.json(["analyze", PAIR, &agent, "--json"]);
     let stored = fs::read_to_string(fixture("external/evaluator-request-1.json")).unwrap();
     assert_has_all_of(&sandbox.read("request").parse().unwrap(), &stored.parse().unwrap());
     assert_eq!([1, 2, 3].map(|index| line["moves"][index]["value"].clone()), [5.0, 20.5, 7.0]);
@@ -44,7 +43,7 @@ fn each_fault_is_named_with_the_board_and_the_error_output() {
     ] {
         let sandbox = Sandbox::new();
         let agent = agent("greedy", &format!("{LINGER}; read -r line; echo why >&2; {fault}"), "");
-        let message = sandbox.messages(&["analyze", PAIR, &agent], 1);
+        let message = sandbox.messages(["analyze", PAIR, &agent], 1);
         for part in [cause, "board 0x0000000000000011", "| why"] {
             assert_contains(&message, part);
         }
@@ -52,21 +51,20 @@ fn each_fault_is_named_with_the_board_and_the_error_output() {
     }
     let hanging = agent("mcts", "sleep 600", ",evaluator.timeout=100ms");
     assert_contains(
-        &Sandbox::new().messages(&["analyze", PAIR, &hanging], 1),
+        &Sandbox::new().messages(["analyze", PAIR, &hanging], 1),
         "no answer in 100 ms",
     );
 }
 
 #[test]
 fn one_process_serves_many_games_which_are_those_of_the_same_evaluator_in_rust() {
-    let sandbox = Sandbox::new();
-    sandbox.write("zero.py", ZERO);
+    let sandbox = Sandbox::with("zero.py", ZERO);
     let config = "games = 16\nsize = '3x2'\n[agents.a]\nkind = 'expectimax'\nbudget.depth = 2\n";
     let outside = "evaluator = { kind = 'external', command = ['python3', 'zero.py'] }";
     let [inside, outside] =
         [("in", "evaluator.kind = 'zero'"), ("out", outside)].map(|(out, evaluator)| {
             sandbox.write("e.toml", format!("{config}{evaluator}"));
-            sandbox.succeed(&["run", "e.toml", "--threads=1", "--out", out]);
+            sandbox.succeed(["run", "e.toml", "--threads=1", "--out", out]);
             Vec::from_iter(games(&sandbox, out).iter().map(|row| row["final_board"].clone()))
         });
     assert_eq!(inside, outside);
@@ -81,14 +79,8 @@ fn one_process_serves_many_games_which_are_those_of_the_same_evaluator_in_rust()
 fn the_python_example_plays_better_with_search() {
     let sandbox = Sandbox::new();
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/external.toml");
-    sandbox.succeed(&[
-        "run",
-        config,
-        "--games=8",
-        "--set=size=3x2",
-        "--only=greedy,mcts",
-        "--out=out",
-    ]);
+    sandbox
+        .succeed(format!("run '{config}' --games 8 --set size=3x2 --only greedy,mcts --out out"));
     let regrets = totals(&games(&sandbox, "out"), "regret");
     assert!(regrets["mcts"] < regrets["greedy"], "{regrets:?}");
 }
@@ -97,12 +89,12 @@ fn the_python_example_plays_better_with_search() {
 fn a_config_says_how_the_values_are_to_be_read_and_the_program_hears_it_too() {
     let sandbox = Sandbox::new();
     let script = r#"head -n 1 > request; echo '{"values":[-1,-2,-3]}'"#;
-    let refusal = sandbox.messages(&["analyze", PAIR, &agent("greedy", script, "")], 1);
+    let refusal = sandbox.messages(["analyze", PAIR, &agent("greedy", script, "")], 1);
     assert_contains(&refusal, "`lost`");
 
     let stated =
         agent("greedy", script, ",evaluator.lost=-4,evaluator.move_reward=10,evaluator.unit=cm");
-    let line: Value = sandbox.succeed(&["analyze", PAIR, &stated, "--json"]).parse().unwrap();
+    let line = sandbox.json(["analyze", PAIR, &stated, "--json"]);
     assert_eq!([1, 2, 3].map(|index| line["moves"][index]["value"].clone()), [9.0, 8.0, 7.0]);
     let request: Value = sandbox.read("request").parse().unwrap();
     assert_eq!(request["params"], json!({"lost": -4, "move_reward": 10, "unit": "cm"}));
@@ -119,7 +111,7 @@ fn a_program_that_values_boards_steers_the_search_by_its_policy() {
         )
     };
     let agent = analyze(r#"{"values":[0.5],"policy":[[9,1,997,2]]}"#);
-    let line: Value = sandbox.succeed(&["analyze", PAIR, &agent, "--json"]).parse().unwrap();
+    let line = sandbox.json(["analyze", PAIR, &agent, "--json"]);
     assert_eq!([&line["moves"][2]["policy"], &line["value"]], [&json!(1.0), &json!(0.5)]);
 
     for (answer, cause) in [
@@ -127,6 +119,6 @@ fn a_program_that_values_boards_steers_the_search_by_its_policy() {
         (r#"{"values":[1],"policy":[]}"#, "0 policy rows for 1 board"),
         (r#"{"values":[1],"policy":[[0,-1,2,3]]}"#, "softmax"),
     ] {
-        assert_contains(&sandbox.messages(&["analyze", PAIR, &analyze(answer)], 1), cause);
+        assert_contains(&sandbox.messages(["analyze", PAIR, &analyze(answer)], 1), cause);
     }
 }

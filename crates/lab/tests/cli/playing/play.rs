@@ -4,13 +4,12 @@ use engine::{Board, Game, Size};
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::background::{Background, wait_until};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 /// Standard output and standard error.
 fn play(args: &[&str], input: &str) -> [String; 2] {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command(&[&["play", "--seed=1"], args].concat());
+    let mut command = sandbox.command([&["play", "--seed=1"], args].concat());
     let output = command.write_stdin(input).assert().success().get_output().clone();
     [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
 }
@@ -20,7 +19,7 @@ pub(crate) fn record(sandbox: &Sandbox) -> Vec<csv::StringRecord> {
     let agents =
         "agents.greedy.kind = 'greedy'\nagents.timed = { kind = 'flat', budget.time = '20us' }";
     sandbox.write("two.toml", format!("games = 2\nseed = 5\n{agents}"));
-    sandbox.succeed(&["run", "two.toml", "--out=out"]);
+    sandbox.succeed("run two.toml --out=out");
     csv::Reader::from_path(sandbox.path("out/games.csv")).unwrap().records().flatten().collect()
 }
 
@@ -69,17 +68,19 @@ fn the_wide_game_shows_its_true_tiles() {
 fn a_signal_ends_the_wait_for_a_line() {
     let sandbox = Sandbox::new();
     let hint = r#"--hint=external:command=["touch","started"]"#;
-    let mut lab = Background::lab(&sandbox, &["play", hint]);
+    let mut lab = Background::lab(&sandbox, ["play", hint]);
     wait_until("the game starts", || sandbox.path("started").exists());
     assert_eq!(lab.stop(Signal::TERM), Some(143));
 }
 
 #[test]
 fn a_watched_agent_plays_game_0_of_its_experiment() {
-    let sandbox = Sandbox::new();
-    sandbox.write("one.toml", "games = 1\nagents.a = { kind = 'flat', budget.simulations = 8 }");
-    sandbox.succeed(&["run", "one.toml", "--out=out"]);
-    let replayed = sandbox.succeed(&["replay", "out", "--agent=a", "--game=0"]);
+    let sandbox = Sandbox::with(
+        "one.toml",
+        "games = 1\nagents.a = { kind = 'flat', budget.simulations = 8 }",
+    );
+    sandbox.succeed("run one.toml --out=out");
+    let replayed = sandbox.succeed("replay out --agent=a --game=0");
     let [watched, _] = play(&["--agent=flat:budget.simulations=8"], "");
     assert_eq!(watched.lines().last(), replayed.lines().last());
 }
@@ -90,10 +91,9 @@ fn every_recorded_game_replays_to_its_row() {
     let rows = record(&sandbox);
     assert_eq!(rows.len(), 4);
     for row in rows {
-        let text =
-            sandbox.succeed(&["replay", "out", "--json", "--agent", &row[0], "--game", &row[1]]);
+        let lines =
+            sandbox.json_lines(format!("replay out --json --agent {} --game {}", &row[0], &row[1]));
         let mut game = Game::new(Size::STANDARD, 5, row[1].parse().unwrap());
-        let lines: Vec<Value> = text.lines().map(|line| line.parse().unwrap()).collect();
         for line in &lines {
             assert_eq!(line["board"], game.board().to_string());
             let reward =
@@ -110,14 +110,12 @@ fn every_recorded_game_replays_to_its_row() {
 fn another_agent_is_asked_about_a_recorded_position() {
     let sandbox = Sandbox::new();
     record(&sandbox);
-    let replay = |more: &[&'static str]| [&["replay", "out", "--agent=greedy"], more].concat();
-    let line = sandbox.succeed(&replay(&["--game=1", "--at=30", "--ask=flat", "--json"]));
-    let line: Value = line.parse().unwrap();
+    let line = sandbox.json("replay out --agent greedy --game 1 --at 30 --ask flat --json");
     let board = line["board"].as_str().unwrap();
-    let analysis = sandbox.succeed(&["analyze", "--board", board, "--agent=flat", "--json"]);
-    assert_eq!(line["asked"], analysis.parse::<Value>().unwrap());
+    let analysis = sandbox.json(["analyze", "--board", board, "--agent=flat", "--json"]);
+    assert_eq!(line["asked"], analysis);
 
-    assert_contains(&sandbox.refuse(&replay(&["--game=1", "--at=99999"])), "past the game's");
-    assert_contains(&sandbox.refuse(&replay(&["--game=2"])), "not recorded");
-    assert_contains(&sandbox.refuse(&["replay", "out", "--agent=gredy", "--game=0"]), "`greedy`?");
+    sandbox.assert_refused("replay out --agent greedy --game 1 --at 99999", "past the game's");
+    sandbox.assert_refused("replay out --agent greedy --game 2", "not recorded");
+    sandbox.assert_refused("replay out --agent=gredy --game=0", "`greedy`?");
 }

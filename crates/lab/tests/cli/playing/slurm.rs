@@ -9,9 +9,7 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
-use crate::background::{Background, wait_until};
-use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 struct Cluster<'a> {
     sandbox: &'a Sandbox,
@@ -141,7 +139,7 @@ fn cancelled_and_requeued_tasks_end_with_the_rows_of_one_run() {
     cluster.submit();
     cluster.wait_until_idle();
     assert_contains(&sandbox.read("r/slurm/shard-0.log"), "Carrying on after");
-    sandbox.succeed(&words("run e.toml --out calm"));
+    sandbox.succeed("run e.toml --out calm");
     assert_eq!(games(&sandbox, "r"), games(&sandbox, "calm"));
 }
 

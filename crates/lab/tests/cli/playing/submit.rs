@@ -5,8 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use assert_cmd::assert::Assert;
 
-use crate::running::runs::{games, manifest};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 const CONFIG: &str = "games = 6
     networks.tiny = { patterns = '01', episodes = 10 }
@@ -30,8 +29,7 @@ esac
 "#;
 
 fn cluster() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("e.toml", CONFIG);
+    let sandbox = with_config(CONFIG);
     sandbox.write("bin/sbatch", SBATCH);
     fs::set_permissions(sandbox.path("bin/sbatch"), Permissions::from_mode(0o755)).unwrap();
     sandbox
@@ -39,12 +37,8 @@ fn cluster() -> Sandbox {
 
 fn submit(sandbox: &Sandbox, args: &[&str]) -> Assert {
     let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
-    let mut command = sandbox.command(&[&["submit", "e.toml"], args].concat());
+    let mut command = sandbox.command([&["submit", "e.toml"], args].concat());
     command.env("PATH", path).env("SBATCH_ARRAY_INX", "0-9").assert()
-}
-
-fn messages(outcome: Assert) -> String {
-    String::from_utf8_lossy(&outcome.get_output().stderr).into()
 }
 
 #[test]
@@ -82,21 +76,27 @@ fn the_array_is_throttled_and_one_merge_follows_it_to_its_cluster() {
 #[test]
 fn what_cannot_be_submitted_is_said_before_any_training() {
     let sandbox = cluster();
-    assert_contains(&messages(submit(&sandbox, &["--shards=3"]).code(2)), "MaxArraySize");
+    assert_contains(&errors_of(submit(&sandbox, &["--shards=3"]).code(2)), "MaxArraySize");
     let other_tasks = submit(&sandbox, &["--shards=2", "--", "--array=0-31%4"]);
-    assert_contains(&messages(other_tasks.code(2)), "write --array=0-1%4");
+    assert_contains(&errors_of(other_tasks.code(2)), "write --array=0-1%4");
     let test = submit(&sandbox, &["--shards=2", "--", "--test-only"]);
-    assert_contains(&messages(test.success()), "to start at noon");
-    let mut without_slurm = sandbox.command(&["submit", "e.toml", "--shards=2"]);
-    assert_contains(&messages(without_slurm.env("PATH", "none").assert().code(2)), "lab merge");
+    assert_contains(&errors_of(test.success()), "to start at noon");
+    let mut without_slurm = sandbox.command("submit e.toml --shards=2");
+    assert_contains(&errors_of(without_slurm.env("PATH", "none").assert().code(2)), "lab merge");
     assert!(["cache", "results", "calls"].iter().all(|name| !sandbox.path(name).exists()));
 }
 
 #[test]
 fn no_merge_waits_for_a_job_without_an_id_and_no_users_script_is_replaced() {
     let sandbox = cluster();
-    assert_contains(&messages(submit(&sandbox, &["--shards=2", "--", "-Qv"]).code(1)), "no job id");
+    assert_contains(
+        &errors_of(submit(&sandbox, &["--shards=2", "--", "-Qv"]).code(1)),
+        "no job id",
+    );
     sandbox.write("mine/slurm/merge.sh", "echo mine");
-    assert_contains(&messages(submit(&sandbox, &["--shards=2", "--out=mine"]).code(2)), "merge.sh");
+    assert_contains(
+        &errors_of(submit(&sandbox, &["--shards=2", "--out=mine"]).code(2)),
+        "merge.sh",
+    );
     assert_eq!(sandbox.read("mine/slurm/merge.sh"), "echo mine");
 }

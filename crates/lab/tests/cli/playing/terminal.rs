@@ -7,8 +7,7 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
-use crate::background::{Background, wait_until};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 const ENTER_SCREEN: &str = "\x1b[?1049h";
 const LEAVE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
@@ -109,7 +108,7 @@ fn a_watched_agent_pauses_speeds_up_and_plays_the_same_game_as_through_a_pipe() 
     terminal.press("-", "Running at 2/s");
     terminal.press(" ", "Paused");
     terminal.press("++++++ ", "Game over   Largest tile");
-    let piped = terminal.sandbox.succeed(&["play", "--seed=1", "--agent=random"]);
+    let piped = terminal.sandbox.succeed("play --seed=1 --agent=random");
     assert_contains(&terminal.close("q", "0"), piped.lines().last().unwrap());
 }
 
@@ -185,8 +184,7 @@ fn printed(sandbox: &Sandbox, args: &str) -> String {
 #[test]
 fn no_control_character_of_a_path_or_a_name_reaches_the_terminal() {
     const SET_TITLE: &str = "\x1b]0;x\x07";
-    let sandbox = Sandbox::new();
-    sandbox.write("g.csv", format!("agent,score\n{SET_TITLE},1\n"));
+    let sandbox = with_games(format!("agent,score\n{SET_TITLE},1\n"));
     for args in [
         "compare g.csv --format csv".to_owned(),
         format!("train --patterns 01 --moves 100 --out '{SET_TITLE}.safetensors'"),
@@ -207,5 +205,5 @@ fn analyze_recommends_a_move_only_to_a_person() {
     assert_contains(&advice, "Recommended move: down");
     let json = printed(&sandbox, &format!("analyze --board '{board}' --json"));
     assert_contains(&json, r#""best":null"#);
-    assert!(!sandbox.succeed(&["analyze", "--board", board]).contains("Recommended"));
+    assert!(!sandbox.succeed(["analyze", "--board", board]).contains("Recommended"));
 }

@@ -3,11 +3,10 @@
 use std::fs;
 
 use super::plot::{assert_shows, labels, plotted};
-use crate::running::runs::{with_config, words};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 /// Two tables that sweep a budget, of which one also sweeps `c`, and one that sweeps nothing.
-fn with_games() -> Sandbox {
+fn with_swept_games() -> Sandbox {
     let mut games = String::from("agent,score,max_tile,moves,simulations,think_ns,");
     games += "param.budget.simulations,param.c\n";
     for game in 0..4 {
@@ -21,8 +20,7 @@ fn with_games() -> Sandbox {
         }
         games += &format!("greedy,{},256,10,0,500,,\n", 2000 + game * 100);
     }
-    let sandbox = Sandbox::new();
-    sandbox.write("run/games.csv", games);
+    let sandbox = Sandbox::with("run/games.csv", games);
     let references = "peer,measured,9000,20000,900,40\npaper,reported,50000,35000,,\n";
     sandbox.write(
         "run/references.csv",
@@ -33,9 +31,9 @@ fn with_games() -> Sandbox {
 
 /// Draws one table as `out/f.svg`.
 fn drawn(table: &str) -> Sandbox {
-    let sandbox = with_games();
+    let sandbox = with_swept_games();
     sandbox.write("f.toml", format!("[figures.f]\n{table}"));
-    assert_eq!(plotted(&sandbox, &["run", "--figures", "f.toml"]), ["f"]);
+    assert_eq!(plotted(&sandbox, "run --figures f.toml"), ["f"]);
     sandbox
 }
 
@@ -119,9 +117,9 @@ fn every_kind_of_figure_has_its_size_and_text_of_at_least_seven_points() {
 
 #[test]
 fn png_and_pdf_have_the_same_size_and_the_pdf_holds_its_font() {
-    let sandbox = with_games();
+    let sandbox = with_swept_games();
     sandbox.write("f.toml", "[figures.f]\nx = 'time'\nwidth = '4in'\nheight = '216pt'");
-    let listing = sandbox.succeed(&["plot", "run", "--figures", "f.toml"]);
+    let listing = sandbox.succeed("plot run --figures f.toml");
     assert_eq!(listing.lines().count(), 3);
     let png = fs::read(sandbox.path("run/plots/f.png")).unwrap();
     assert_eq!(png[16..24], [1200_u32.to_be_bytes(), 900_u32.to_be_bytes()].concat());
@@ -155,14 +153,13 @@ fn a_mistake_is_refused_with_its_line_and_nothing_is_written() {
         ("height = '1in'", "the figure needs a `height` of about"),
         ("font_size = 6", "`font_size` must be from 7 to 48 points"),
     ];
-    let sandbox = with_games();
+    let sandbox = with_swept_games();
     for (table, message) in mistakes {
         sandbox.write("f.toml", format!("[figures.fine]\n[figures.f]\n{table}"));
-        let refusal = sandbox.refuse(&["plot", "run", "--figures", "f.toml"]);
-        assert_contains(&refusal, &format!("f.toml:3: {message}"));
+        sandbox.assert_refused("plot run --figures f.toml", &format!("f.toml:3: {message}"));
     }
     sandbox.write("f.toml", "games = 3");
-    assert_contains(&sandbox.refuse(&["plot", "run", "--figures", "f.toml"]), "has no figures");
+    sandbox.assert_refused("plot run --figures f.toml", "has no figures");
     assert!(!sandbox.path("run/plots").exists());
 }
 
@@ -177,17 +174,17 @@ kind = 'random'
 #[test]
 fn a_run_draws_its_figures_and_draws_them_again_when_they_change() {
     let sandbox = with_config(format!("{SWEEP}[figures.first]\nx = 'budget.simulations'"));
-    sandbox.succeed(&words("run e.toml --out out"));
+    sandbox.succeed("run e.toml --out out");
     let plot = |name: &str| sandbox.path(&format!("out/plots/{name}")).exists();
     assert!(["first.svg", "first.png", "first.pdf", "mean-score.svg"].map(plot) == [true; 4]);
     let journal = fs::read(sandbox.path("out/games.journal")).unwrap();
 
     sandbox.write("e.toml", format!("{SWEEP}[figures.second]\ntitle = 'Mine'"));
-    sandbox.succeed(&words("run e.toml --out out"));
+    sandbox.succeed("run e.toml --out out");
     assert_eq!(["first.pdf", "second.pdf"].map(plot), [false, true]);
     assert_contains(&sandbox.read("out/report.html"), "<figure aria-label=\"Mine\">");
     for line in ["run e.toml --out out --set figures.second.title=Set", "plot out"] {
-        sandbox.succeed(&words(line));
+        sandbox.succeed(line);
         assert_contains(&sandbox.read("out/plots/second.svg"), ">Set<");
     }
     assert_eq!(fs::read(sandbox.path("out/games.journal")).unwrap(), journal);
@@ -203,8 +200,7 @@ fn a_run_refuses_a_mistake_before_any_game() {
         ("width = 'wide'", "`width` must be a length"),
     ] {
         let sandbox = with_config(format!("{SWEEP}[figures.f]\n{table}"));
-        let refusal = sandbox.refuse(&words("run e.toml --out out"));
-        assert_contains(&refusal, &format!("e.toml:8: {message}"));
+        sandbox.assert_refused("run e.toml --out out", &format!("e.toml:8: {message}"));
         assert!(!sandbox.path("out").exists());
     }
 }
@@ -212,7 +208,7 @@ fn a_run_refuses_a_mistake_before_any_game() {
 #[test]
 fn a_figure_whose_agents_are_not_played_yet_is_left_out_with_a_warning() {
     let sandbox = with_config(format!("{SWEEP}[figures.f]\nagents = ['flat']"));
-    let messages = sandbox.messages(&words("run e.toml --out out --only random"), 0);
+    let messages = sandbox.messages("run e.toml --out out --only random", 0);
     assert_contains(
         &messages,
         "warning: a figure is not drawn: e.toml:8: there is no agent `flat`",
@@ -222,9 +218,8 @@ fn a_figure_whose_agents_are_not_played_yet_is_left_out_with_a_warning() {
 
 #[test]
 fn the_pdf_of_a_standard_plot_is_one_column_wide() {
-    let sandbox = with_games();
-    let listing =
-        sandbox.succeed(&words("plot run --format pdf --only mean,heatmap,score-vs-time"));
+    let sandbox = with_swept_games();
+    let listing = sandbox.succeed("plot run --format pdf --only mean,heatmap,score-vs-time");
     assert_eq!(listing.lines().count(), 3);
     for file in listing.lines() {
         let pdf = fs::read(sandbox.path(file)).unwrap();
@@ -234,33 +229,30 @@ fn the_pdf_of_a_standard_plot_is_one_column_wide() {
 
 #[test]
 fn names_along_a_narrow_axis_take_more_rows_and_none_is_left_out() {
-    let sandbox = Sandbox::new();
     let rules = ["ucb1", "ucb1_tuned", "thompson", "boltzmann", "gumbel", "puct"];
     let rows = rules.map(|rule| format!("a[{rule}],1,{rule}\n")).concat();
-    sandbox.write("g.csv", format!("agent,score,param.selection\n{rows}"));
+    let sandbox = with_games(format!("agent,score,param.selection\n{rows}"));
     sandbox.write("f.toml", "[figures.f]\nx = 'selection'");
-    plotted(&sandbox, &["g.csv", "--figures", "f.toml"]);
+    plotted(&sandbox, "g.csv --figures f.toml");
     assert_shows(&sandbox, "f", &rules);
 }
 
 #[test]
 fn a_sweep_plot_keeps_the_variants_that_lack_its_second_parameter() {
-    let sandbox = Sandbox::new();
     let rows = "u[1],1,max,\nu[2],2,mean,2\nu[3],3,mean,8\n";
-    sandbox.write("g.csv", format!("agent,score,param.backup,param.power\n{rows}"));
-    sandbox.succeed(&["plot", "g.csv", "--only", "sweep", "--format", "svg"]);
+    let sandbox = with_games(format!("agent,score,param.backup,param.power\n{rows}"));
+    sandbox.succeed("plot g.csv --only sweep --format svg");
     assert_contains(&sandbox.read("plots/sweep-u-backup.svg"), "u, power = 8");
     assert_contains(&sandbox.read("plots/sweep-u-power.svg"), "Not shown: 1");
 }
 
 #[test]
 fn some_of_a_runs_games_do_not_replace_its_plots() {
-    let sandbox = Sandbox::new();
-    sandbox.write("e.toml", "games = 2\n[agents.r]\nkind = 'random'\n");
-    sandbox.succeed(&["run", "e.toml", "--out", "r"]);
+    let sandbox = with_config("games = 2\n[agents.r]\nkind = 'random'\n");
+    sandbox.succeed("run e.toml --out r");
     sandbox.write("r/some.csv", "agent,score\nr,1\n");
     for line in ["plot r/some.csv", "plot r/some.csv --out r", "plot r/some.csv --out r/plots"] {
-        assert_contains(&sandbox.refuse(&words(line)), "these are other games");
+        sandbox.assert_refused(line, "these are other games");
     }
     let some = lab::Lab::default().load(sandbox.path("r/some.csv")).unwrap();
     let refusal = some.draw(&Default::default()).unwrap_err();

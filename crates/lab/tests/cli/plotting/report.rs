@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use crate::running::runs::{TWO_AGENTS, with_config, words};
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 fn agents_with_games(page: &str) -> usize {
     page.matches("<option data-games").count()
@@ -12,10 +11,10 @@ fn agents_with_games(page: &str) -> usize {
 #[test]
 fn run_merge_and_plot_write_it() {
     let sandbox = with_config(TWO_AGENTS);
-    sandbox.succeed(&words("run e.toml --seed 5 --shard 0/2 --out a"));
-    sandbox.succeed(&words("run e.toml --seed 5 --shard 1/2 --out b"));
+    sandbox.succeed("run e.toml --seed 5 --shard 0/2 --out a");
+    sandbox.succeed("run e.toml --seed 5 --shard 1/2 --out b");
     assert_contains(&sandbox.read("a/report.html"), "This is only shard 0/2.");
-    sandbox.succeed(&words("merge a b --out all"));
+    sandbox.succeed("merge a b --out all");
     let page = sandbox.read("all/report.html");
     for part in
         ["greedy has the highest mean", "lab run e.toml --seed 5", "[agents.greedy]", "<svg"]
@@ -25,19 +24,19 @@ fn run_merge_and_plot_write_it() {
     assert_eq!(agents_with_games(&page), 2);
 
     fs::remove_file(sandbox.path("all/report.html")).unwrap();
-    sandbox.succeed(&words("plot all --format svg --only mean-score"));
+    sandbox.succeed("plot all --format svg --only mean-score");
     assert!(!sandbox.path("all/report.html").exists());
-    assert_contains(&sandbox.succeed(&words("plot all --format svg")), "all/report.html");
+    assert_contains(&sandbox.succeed("plot all --format svg"), "all/report.html");
     assert_eq!(sandbox.read("all/report.html"), page);
 }
 
 #[test]
 fn several_inputs_keep_their_own_games_and_provenance() {
     let sandbox = with_config(TWO_AGENTS);
-    sandbox.succeed(&words("run e.toml --out a"));
-    sandbox.succeed(&words("run e.toml --seed 2 --out b"));
+    sandbox.succeed("run e.toml --out a");
+    sandbox.succeed("run e.toml --seed 2 --out b");
     sandbox.write("mine.csv", "agent,score\nold,10\nold,30\n");
-    sandbox.succeed(&words("plot a b/games.csv mine.csv --format svg --out both"));
+    sandbox.succeed("plot a b/games.csv mine.csv --format svg --out both");
     let page = sandbox.read("both/report.html");
     assert_eq!(agents_with_games(&page), 4);
     assert_contains(&page, ">greedy (b)</option>");
@@ -50,10 +49,10 @@ fn several_inputs_keep_their_own_games_and_provenance() {
 #[test]
 fn a_game_that_does_not_match_its_row_is_not_shown() {
     let sandbox = with_config(TWO_AGENTS);
-    sandbox.succeed(&words("run e.toml --out a"));
+    sandbox.succeed("run e.toml --out a");
     let games = sandbox.read("a/games.csv");
     sandbox.write("a/games.csv", games.replace("\ngreedy,0,1,", "\ngreedy,0,1,999"));
-    sandbox.succeed(&words("plot a --format svg"));
+    sandbox.succeed("plot a --format svg");
     let page = sandbox.read("a/report.html");
     assert_eq!(agents_with_games(&page), 1);
     assert_contains(&page, "Cannot replay the games of 1 agent: game 0 of `greedy` replays to");
@@ -61,11 +60,10 @@ fn a_game_that_does_not_match_its_row_is_not_shown() {
 
 #[test]
 fn many_agents_with_long_names_stay_under_five_megabytes() {
-    let sandbox = Sandbox::new();
     let name = "&".repeat(400);
     let rows = (0..3000).map(|agent| format!("{agent}{name},{agent}\n"));
-    sandbox.write("g.csv", "agent,score\n".to_owned() + &String::from_iter(rows));
-    sandbox.succeed(&words("plot g.csv --format svg"));
+    let sandbox = with_games("agent,score\n".to_owned() + &String::from_iter(rows));
+    sandbox.succeed("plot g.csv --format svg");
     let page = sandbox.read("report.html");
     assert!(page.len() < 5_000_000, "{} bytes", page.len());
     assert!(page.contains("<th scope=\"row\">2999&amp;"), "the best agent has a row");

@@ -1,10 +1,7 @@
 //! `report.html` in Chromium: `cargo test -p lab --test cli report_in_browser -- --ignored`.
 
-use serde_json::Value;
-
 use crate::plotting::browser::Browser;
-use crate::running::runs::{TWO_AGENTS, games, with_config, words};
-use crate::support::Sandbox;
+use crate::support::*;
 
 const DESKTOP: u32 = 1200;
 const PHONE: u32 = 340;
@@ -12,7 +9,7 @@ const MARKUP: &str = r#"</script><b>"it's" {{title}} &amp; <!--"#;
 
 fn run_and_open(config: &str, width: u32) -> (Sandbox, Browser) {
     let sandbox = with_config(config);
-    sandbox.succeed(&words("run e.toml --out out"));
+    sandbox.succeed("run e.toml --out out");
     let browser = Browser::open(&sandbox.path("out/report.html"), width);
     (sandbox, browser)
 }
@@ -37,7 +34,7 @@ fn columns_sort_by_value_with_mouse_and_keys() {
     // As text, "1 ms" would come before "20 µs", and "1,000" before "900".
     let rows = "a10,900,1,20000\na9,1000,1,1000000\nb,-5,,\nc,80,1,300\n";
     sandbox.write("g.csv", format!("agent,score,moves,think_ns\n{rows}"));
-    sandbox.succeed(&words("plot g.csv --format svg"));
+    sandbox.succeed("plot g.csv --format svg");
     let mut browser = Browser::open(&sandbox.path("report.html"), DESKTOP);
     let [score, time] = ["[aria-label^=Score]", "[aria-label^=Time]"];
 
@@ -89,8 +86,7 @@ fn each_notable_game_ends_as_its_row_says() {
 fn slider_buttons_and_keys_show_the_positions_that_replay_prints() {
     let (sandbox, mut browser) = run_and_open(TWO_AGENTS, DESKTOP);
     let game = number(&mut browser, "#number");
-    let lines = sandbox.succeed(&words(&format!("replay out --agent greedy --game {game} --json")));
-    let positions = Vec::from_iter(lines.lines().map(|line| line.parse::<Value>().unwrap()));
+    let positions = sandbox.json_lines(format!("replay out --agent greedy --game {game} --json"));
     let last = positions.len() - 1;
     let place = |browser: &mut Browser| {
         let place = number(browser, "#place") as usize;
@@ -160,7 +156,7 @@ fn a_game_starts_from_its_books_position_and_merges_32768s_only_if_the_run_did()
         let rules = format!("book = 'b.txt'\ngoal = {{ moves = 1 }}\nlargest_tile = {largest}");
         let sandbox = with_config(format!("{rules}\ngames = 2\n[agents.g]\nkind = 'greedy'"));
         sandbox.write("b.txt", start);
-        sandbox.succeed(&words("run e.toml --out out"));
+        sandbox.succeed("run e.toml --out out");
         let mut browser = Browser::open(&sandbox.path("out/report.html"), DESKTOP);
         let mut shown = browser.texts("#board div");
         shown.retain(|tile| tile.len() == 5);

@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use crate::plotting::browser::Browser;
-use crate::support::Sandbox;
+use crate::support::*;
 
 fn open(agent: &str) -> (Value, Browser, Sandbox) {
     let sandbox = Sandbox::new();
-    let flags = ["analyze", "--size=3x2", "--board=2 4 ./. 8 2", "--json", "--tree=t.html"];
-    let line = sandbox.succeed(&[&flags[..], &["--tree-nodes=10000", "--agent", agent]].concat());
+    let flags = "--size 3x2 --board '2 4 ./. 8 2' --json --tree t.html --tree-nodes 10000";
+    let line = sandbox.json(format!("analyze {flags} --agent {agent}"));
     let browser = Browser::open(&sandbox.path("t.html"), 1200);
-    (serde_json::from_str(&line).unwrap(), browser, sandbox)
+    (line, browser, sandbox)
 }
 
 #[test]

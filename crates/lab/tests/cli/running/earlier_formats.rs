@@ -3,8 +3,7 @@
 
 use serde_json::json;
 
-use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains, assert_has_all_of};
+use crate::support::*;
 
 /// A folder's games, whichever build played them.
 fn outcomes(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
@@ -17,7 +16,7 @@ fn outcomes(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
 fn carry_on(sandbox: &Sandbox, folder: &str, line: &str, games_each: usize) -> String {
     let rows = read_csv(sandbox, &format!("{folder}/games.csv"));
     let before = manifest(sandbox, folder);
-    let said = messages(sandbox, &format!("{line} --out {folder}"));
+    let said = sandbox.messages(format!("{line} --out {folder}"), 0);
 
     let (all_rows, after) =
         (read_csv(sandbox, &format!("{folder}/games.csv")), manifest(sandbox, folder));
@@ -49,9 +48,9 @@ fn the_folders_of_the_release_compare_plot_and_replay() {
     for name in ["standard", "solved"] {
         for (state, is_partial) in [("finished", false), ("interrupted", true)] {
             let folder = &format!("{name}-{state}");
-            let tables = sandbox.succeed(&["compare", folder]);
+            let tables = sandbox.succeed(["compare", folder]);
             assert_eq!(tables.contains("This run is partial"), is_partial, "{tables}");
-            sandbox.succeed(&["plot", folder, "--format", "svg"]);
+            sandbox.succeed(["plot", folder, "--format", "svg"]);
             assert_contains(&sandbox.read(&format!("{folder}/report.html")), "data-games");
             let rows = read_csv(&sandbox, &format!("{folder}/games.csv"));
             for row in rows.iter().filter(|row| row["game"] == "0") {
@@ -80,8 +79,10 @@ fn a_setting_taken_out_of_a_released_config_is_a_change_and_no_new_default() {
         "solved.toml",
         sandbox.read("solved.toml").replacen("budget.simulations = 4000", "", 1),
     );
-    let refusal = sandbox.refuse(&words("run solved.toml --out solved-finished"));
-    assert_contains(&refusal, "`flat`: `budget.simulations` was 4000");
+    sandbox.assert_refused(
+        "run solved.toml --out solved-finished",
+        "`flat`: `budget.simulations` was 4000",
+    );
 }
 
 #[test]
@@ -90,10 +91,10 @@ fn folders_of_format_version_1_carry_on() {
     for row in read_csv(&sandbox, "finished/games.csv") {
         assert_replays_to(&sandbox, "finished", &row);
     }
-    assert_contains(&sandbox.refuse(&words("replay finished --agent random --game 3")), "0 to 2");
+    sandbox.assert_refused("replay finished --agent random --game 3", "0 to 2");
     assert_contains(&carry_on(&sandbox, "finished", "run config.toml", 3), "already complete");
 
-    let message = messages(&sandbox, "run config.toml --out interrupted");
+    let message = sandbox.messages("run config.toml --out interrupted", 0);
     for part in ["after 4 saved games", "cut short", "different builds", "different CPUs"] {
         assert_contains(&message, part);
     }
@@ -104,7 +105,7 @@ fn folders_of_format_version_1_carry_on() {
 #[test]
 fn a_folder_of_format_version_2_exports_replays_and_extends() {
     let sandbox = with_fixture("run-v2");
-    sandbox.succeed(&words("export finished --out again.csv"));
+    sandbox.succeed("export finished --out again.csv");
     let [stored, again] = ["moves.csv", "again.csv"].map(|file| read_csv(&sandbox, file));
     assert_eq!(stored.len(), again.len());
     for (stored, again) in stored.iter().zip(&again) {
@@ -124,7 +125,7 @@ fn a_folder_of_format_version_2_exports_replays_and_extends() {
 fn the_folders_of_the_second_release_open_and_carry_on_under_their_own_rules() {
     let sandbox = with_fixture("second-release");
     for folder in ["finished", "interrupted"] {
-        assert_contains(&sandbox.succeed(&["compare", folder]), "program");
+        assert_contains(&sandbox.succeed(["compare", folder]), "program");
         assert_replays_to(&sandbox, folder, &read_csv(&sandbox, &format!("{folder}/games.csv"))[0]);
         let said = carry_on(&sandbox, folder, "run config.toml --set goal.moves=6 --games 7", 7);
         assert_contains(&said, "`program` kept no record of its code");
@@ -140,13 +141,13 @@ fn the_folders_of_the_second_release_open_and_carry_on_under_their_own_rules() {
 
     sandbox.write("agent.sh", sandbox.read("agent.sh") + "# Changed.");
     let extend = "run config.toml --set goal.moves=6 --games 8 --out finished";
-    assert_contains(&sandbox.refuse(&words(extend)), "`agent.sh` differs");
+    sandbox.assert_refused(extend, "`agent.sh` differs");
 }
 
 #[test]
 fn a_journal_of_version_3_keeps_its_descents_and_its_policies() {
     let sandbox = with_fixture("run-v3");
-    sandbox.succeed(&words("export finished --out again.csv"));
+    sandbox.succeed("export finished --out again.csv");
     let [stored, again] = ["moves.csv", "again.csv"].map(|file| json!(read_csv(&sandbox, file)));
     assert_has_all_of(&again, &stored);
     carry_on(&sandbox, "finished", "run config.toml --games 3", 3);
@@ -156,7 +157,6 @@ fn a_journal_of_version_3_keeps_its_descents_and_its_policies() {
 fn a_swept_study_of_version_3_compares_and_extends() {
     let sandbox = with_fixture("study-v3");
     let stored = serde_json::from_str(&sandbox.read("compared.json")).unwrap();
-    let again = sandbox.succeed(&words("compare finished --format json"));
-    assert_has_all_of(&serde_json::from_str(&again).unwrap(), &stored);
+    assert_has_all_of(&compared(&sandbox, "finished"), &stored);
     carry_on(&sandbox, "finished", "run config.toml --games 4", 4);
 }

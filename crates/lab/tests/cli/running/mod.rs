@@ -9,7 +9,6 @@ mod lost_files;
 mod resume;
 mod rules;
 mod run;
-pub(crate) mod runs;
 mod shards;
 mod stop;
 mod studies;

@@ -8,9 +8,7 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rustix::process::Signal;
 
-use crate::background::{Background, wait_until};
-use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 #[test]
 fn kills_at_random_moments_lose_nothing_and_change_no_row() {
@@ -21,7 +19,7 @@ fn kills_at_random_moments_lose_nothing_and_change_no_row() {
     // The run grows as it goes, so that kills fall on starting, playing and exporting alike.
     for round in 0..24 {
         line = format!("run e.toml --threads 2 --games {}", 10 * (1 + round / 4));
-        let mut run = Background::lab(&sandbox, &words(&format!("{line} --out killed")));
+        let mut run = Background::lab(&sandbox, format!("{line} --out killed"));
         let longest = [20, 400][round % 2];
         thread::sleep(Duration::from_millis(rng.random_range(0..longest)));
         let signal =
@@ -34,8 +32,8 @@ fn kills_at_random_moments_lose_nothing_and_change_no_row() {
         }
         saved = saved.max(rows_so_far(&sandbox, "killed"));
     }
-    sandbox.succeed(&words(&format!("{line} --out killed")));
-    sandbox.succeed(&words(&format!("{line} --out calm")));
+    sandbox.succeed(format!("{line} --out killed"));
+    sandbox.succeed(format!("{line} --out calm"));
     assert_eq!(games(&sandbox, "killed"), games(&sandbox, "calm"));
     assert!(contents(&sandbox.path("killed")).keys().all(|name| !name.contains("-draft-")));
 }
@@ -52,24 +50,24 @@ fn a_full_disk_is_reported_and_the_run_carries_on_afterwards() {
         assert_contains(str::from_utf8(&output.stderr).unwrap(), "cannot write full/");
         assert_eq!(output.status.code(), Some(1));
     }
-    sandbox.succeed(&words("run e.toml --games 400 --out full"));
-    sandbox.succeed(&words("run e.toml --games 400 --out calm"));
+    sandbox.succeed("run e.toml --games 400 --out full");
+    sandbox.succeed("run e.toml --games 400 --out calm");
     assert_eq!(games(&sandbox, "full"), games(&sandbox, "calm"));
 }
 
 #[test]
 fn a_signal_ends_a_long_move_and_a_second_process_is_refused() {
     let sandbox = with_config(ENDLESS);
-    let mut run = Background::lab(&sandbox, &words("run e.toml --threads 1 --out r"));
+    let mut run = Background::lab(&sandbox, "run e.toml --threads 1 --out r");
     wait_until("a game is saved", || rows_so_far(&sandbox, "r") == 1);
     for line in ["run e.toml --out r", "run e.toml --out r --fresh", "merge r --out m"] {
-        assert_contains(&sandbox.refuse(&words(line)), "another lab process is using r");
+        sandbox.assert_refused(line, "another lab process is using r");
     }
     assert_eq!(run.stop(Signal::INT), Some(130));
     assert_contains(&run.messages(), "interrupted");
     assert_eq!(rows_so_far(&sandbox, "r"), 1, "the game that was cut is not kept");
     assert_eq!(manifest(&sandbox, "r")["complete"], false);
-    assert_contains(&sandbox.refuse(&words("merge r --out m")), "unfinished: 1 of 4 games");
+    sandbox.assert_refused("merge r --out m", "unfinished: 1 of 4 games");
 }
 
 #[test]
@@ -87,7 +85,7 @@ fn a_run_under_nohup_outlives_a_hang_up() {
 #[test]
 fn a_changed_config_is_refused_by_name_and_a_finished_run_is_left_alone() {
     let sandbox = with_config(format!("{TWO_AGENTS}evaluator.kind = 'rollout'"));
-    let tables = sandbox.succeed(&words("run e.toml --out r"));
+    let tables = sandbox.succeed("run e.toml --out r");
     let before = contents(&sandbox.path("r"));
     for (change, expected) in [
         ("--seed 2", "`seed` was 1, and is now 2"),
@@ -103,28 +101,27 @@ fn a_changed_config_is_refused_by_name_and_a_finished_run_is_left_alone() {
         ("--games 5", "cannot shrink to 5"),
         ("--shard 1/2", "holds shard 0/1, not 1/2"),
     ] {
-        assert_contains(&sandbox.refuse(&words(&format!("run e.toml --out r {change}"))), expected);
+        sandbox.assert_refused(format!("run e.toml --out r {change}"), expected);
     }
     let harmless = "--set description=New --set agents.greedy.evaluator.policy=uniform --threads 3";
-    assert_eq!(sandbox.succeed(&words(&format!("run e.toml --out r {harmless}"))), tables);
+    assert_eq!(sandbox.succeed(format!("run e.toml --out r {harmless}")), tables);
     assert_eq!(contents(&sandbox.path("r")), before);
 
     fs::remove_file(sandbox.path("r/games.journal")).unwrap();
-    assert_contains(&sandbox.refuse(&words("run e.toml --out r")), "without their games.journal");
+    sandbox.assert_refused("run e.toml --out r", "without their games.journal");
 }
 
 #[test]
 fn other_weights_are_refused_by_resumption_and_by_merging() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
+    let sandbox = Sandbox::with(
         "sub/e.toml",
         "games = 2\n[networks.n]\npatterns = '0123'\nepisodes = 5\n[agents.a]\nkind = 'greedy'\n\
          sweep.evaluator = [{ kind = 'ntuple', weights = 'w' }, { kind = 'ntuple', network = 'n' }]",
     );
     let train =
         |seed| format!("train --patterns 0123 --episodes 5 --seed {seed} --out sub/w --fresh");
-    let report = sandbox.succeed(&words(&train(1)));
-    sandbox.succeed(&words("run sub/e.toml --shard 0/2 --out a"));
+    let report = sandbox.succeed(train(1));
+    sandbox.succeed("run sub/e.toml --shard 0/2 --out a");
     for network in ["w", "n"] {
         assert_contains(
             &report,
@@ -132,11 +129,11 @@ fn other_weights_are_refused_by_resumption_and_by_merging() {
         );
     }
     let longer = "run sub/e.toml --shard 0/2 --out a --set networks.n.episodes=1000000000";
-    assert_contains(&sandbox.refuse(&words(longer)), "network `n`: `episodes` was 5");
+    sandbox.assert_refused(longer, "network `n`: `episodes` was 5");
 
-    sandbox.succeed(&words(&train(2)));
-    sandbox.succeed(&words("run sub/e.toml --shard 1/2 --out b"));
+    sandbox.succeed(train(2));
+    sandbox.succeed("run sub/e.toml --shard 1/2 --out b");
     for line in ["run sub/e.toml --shard 0/2 --out a", "merge a b --out m"] {
-        assert_contains(&sandbox.refuse(&words(line)), "network `w`: `hash` was");
+        sandbox.assert_refused(line, "network `w`: `hash` was");
     }
 }

@@ -2,25 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains};
-
-fn json_of(sandbox: &Sandbox, line: &str) -> Value {
-    sandbox.succeed(&words(line)).parse().unwrap()
-}
+use crate::support::*;
 
 #[test]
 fn a_run_is_played_solved_and_replayed_under_its_chance_of_a_4() {
     let sandbox =
         with_config("size = '2x2'\nfour_chance = 1\ngames = 400\nagents.a.kind = 'optimal'");
     let [usual, twos, fours] = ["0.1", "0", "1"]
-        .map(|it| json_of(&sandbox, &format!("solve --size 2x2 --json --four-chance {it}")));
+        .map(|it| sandbox.json(format!("solve --size 2x2 --json --four-chance {it}")));
     assert_contains(usual["file"].as_str().unwrap(), "solution-2x2/");
     // With 4s alone, the game is that of 2s alone with every tile doubled.
     let score = fours["optimal_score"].as_f64().unwrap();
     assert!((score - 2.0 * twos["optimal_score"].as_f64().unwrap()).abs() < 1e-9);
 
-    sandbox.succeed(&words("run e.toml --out out"));
+    sandbox.succeed("run e.toml --out out");
     let (rows, recorded) = (games(&sandbox, "out"), manifest(&sandbox, "out"));
     assert_eq!(
         [&recorded["four_chance"], &recorded["optimal_score"]],
@@ -30,12 +25,11 @@ fn a_run_is_played_solved_and_replayed_under_its_chance_of_a_4() {
     assert_eq!(totals(&rows, "regret")["a"], 0.0);
     assert_replays_to(&sandbox, "out", &rows[7]);
 
-    let played =
-        sandbox.succeed(&words("play --size 2x2 --four-chance 1 --agent optimal --seed 1"));
+    let played = sandbox.succeed("play --size 2x2 --four-chance 1 --agent optimal --seed 1");
     assert_contains(&played, &format!("Game over: score {},", rows[0]["score"]));
     let [double, half] = [("4,0/0,4", 1), ("2,0/0,2", 0)].map(|(board, chance)| {
         let line = format!("analyze --size 2x2 --json --four-chance {chance} --board {board}");
-        json_of(&sandbox, &line)["moves"][0]["exact"].as_f64().unwrap()
+        sandbox.json(&line)["moves"][0]["exact"].as_f64().unwrap()
     });
     assert!((double - 2.0 * half).abs() < 1e-9);
 }
@@ -45,19 +39,18 @@ fn a_book_belongs_to_its_chance_of_a_4() {
     let recipe = "book = { agent = 'random', tile_sum = 40, positions = 9 }";
     let sandbox = with_config(format!("games = 2\n{recipe}\nagents.a.kind = 'random'"));
     let [usual, other] = ["0.1", "1"].map(|chance| {
-        sandbox.succeed(&words(&format!("run e.toml --set four_chance={chance} --out {chance}")));
+        sandbox.succeed(format!("run e.toml --set four_chance={chance} --out {chance}"));
         manifest(&sandbox, chance)["book"]["hash"].take()
     });
     assert_ne!(usual, other);
 
     for (made, played) in [("0.1", "1"), ("1", "0.1")] {
         let book = format!("book --agent random --tile-sum 40 --positions 9 --four-chance {made}");
-        sandbox.succeed(&words(&format!("{book} --out b.txt")));
+        sandbox.succeed(format!("{book} --out b.txt"));
         let run = "run e.toml --fresh --set book=b.txt --set four_chance=";
-        sandbox.succeed(&words(&format!("{run}{made}")));
-        let refusal = sandbox.refuse(&words(&format!("{run}{played}")));
-        assert_contains(
-            &refusal,
+        sandbox.succeed(format!("{run}{made}"));
+        sandbox.assert_refused(
+            format!("{run}{played}"),
             &format!("line 1: the book was made under four_chance = {made}, not {played}"),
         );
     }
@@ -73,7 +66,7 @@ fn programs_are_told_the_chance_that_their_agent_believes_in() {
     );
     for (agent, chance) in [("a", 0.5), ("b", 0.25)] {
         // The programs give no answer.
-        sandbox.messages(&["run", "e.toml", "--only", agent], 1);
+        sandbox.messages(["run", "e.toml", "--only", agent], 1);
         assert_eq!(sandbox.read(agent).parse::<Value>().unwrap()["four_chance"], chance);
     }
 }
@@ -89,7 +82,7 @@ fn a_chance_out_of_range_is_refused_by_every_command() {
         "book --agent random --tile-sum 20 --out b.txt --four-chance ",
     ] {
         for chance in ["-0.1", "10", "10%"] {
-            assert_contains(&sandbox.refuse(&words(&format!("{start}{chance}"))), "from 0 to 1");
+            sandbox.assert_refused(format!("{start}{chance}"), "from 0 to 1");
         }
     }
     assert!(!sandbox.path("results").exists());
@@ -99,9 +92,9 @@ fn a_chance_out_of_range_is_refused_by_every_command() {
 fn the_largest_tile_parts_agents_only_once_they_make_a_32768_under_both_rules() {
     let sandbox = with_config(TWO_AGENTS);
     for tile in [32768, 65536] {
-        sandbox.succeed(&words(&format!("run e.toml --set largest_tile={tile} --out {tile}")));
+        sandbox.succeed(format!("run e.toml --set largest_tile={tile} --out {tile}"));
     }
-    let compared = || json_of(&sandbox, "compare 32768 65536 --format json");
+    let compared = || sandbox.json("compare 32768 65536 --format json");
     let make_32768 = |folder: &str| {
         let file = format!("{folder}/games.csv");
         let mut rows = read_csv(&sandbox, &file);

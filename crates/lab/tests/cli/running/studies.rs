@@ -4,10 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 
 use engine::{Game, Size};
-use serde_json::Value;
 
-use crate::running::runs::*;
-use crate::support::{Sandbox, assert_contains};
+use crate::support::*;
 
 const STUDY: &str = "size = '3x2'\nbook = { agent = 'optimal', positions = 60 }\n\
                      study.reference = 'optimal'\n";
@@ -27,7 +25,7 @@ fn exact_values_have_no_regret_and_no_error_and_a_bias_is_measured() {
     let more = "[agents.deep]\nlike = 'exact'\nkind = 'expectimax'\nbudget.depth = 2\n\
                 [agents.hopeful]\nlike = 'exact'\nevaluator.bias = 25\n";
     let sandbox = with_config(format!("{STUDY}{EXACT}{more}"));
-    sandbox.succeed(&words("run e.toml --out r"));
+    sandbox.succeed("run e.toml --out r");
     let rows = games(&sandbox, "r");
     assert_eq!(rows.len(), 3 * 60);
     assert!(rows.iter().all(|row| row["moves"] == "1"));
@@ -43,7 +41,7 @@ fn exact_values_have_no_regret_and_no_error_and_a_bias_is_measured() {
 #[test]
 fn each_row_agrees_with_the_solver_and_the_report_shows_the_worst() {
     let sandbox = with_config(format!("{STUDY}{EXACT}{NOISY}"));
-    sandbox.succeed(&words("run e.toml --out r"));
+    sandbox.succeed("run e.toml --out r");
     let solution =
         search::solver::solve(engine::Rules::from("3x2".parse::<Size>().unwrap()), &|_| true)
             .unwrap();
@@ -79,7 +77,7 @@ fn values_in_another_unit_or_with_a_discount_are_not_subtracted() {
                   [agents.plain]\nkind = 'mcts'\nevaluator.kind = 'exact'\nbudget.descents = 8\n\
                   [agents.discounted]\nlike = 'plain'\ndiscount = 0.9\n";
     let sandbox = with_config(format!("{STUDY}{agents}"));
-    assert_contains(&sandbox.succeed(&words("run e.toml --out r")), "No bias or error is given");
+    assert_contains(&sandbox.succeed("run e.toml --out r"), "No bias or error is given");
     for row in games(&sandbox, "r") {
         assert_eq!(row["value"].is_empty(), row["agent"] != "plain");
         assert!(number(&row, "regret") >= 0.0);
@@ -92,28 +90,28 @@ fn a_reference_is_asked_once_and_another_is_refused() {
         "book = { agent = 'random', positions = 20 }\nstudy.reference = 'strong'\n\
          [agents.strong]\nkind = 'expectimax'\nbudget.depth = 2\n[agents.weak]\nkind = 'random'",
     );
-    assert_contains(&messages(&sandbox, "run e.toml --out r --games 9"), "Asking the reference");
-    assert!(!messages(&sandbox, "run e.toml --out r").contains("Asking"));
-    assert!(!messages(&sandbox, "run e.toml --out other --seed 5").contains("Asking"));
+    assert_contains(&sandbox.messages("run e.toml --out r --games 9", 0), "Asking the reference");
+    assert!(!sandbox.messages("run e.toml --out r", 0).contains("Asking"));
+    assert!(!sandbox.messages("run e.toml --out other --seed 5", 0).contains("Asking"));
     let regrets = totals(&games(&sandbox, "r"), "regret");
     assert!(regrets["strong"] == 0.0 && regrets["weak"] > 0.0);
 
     fs::remove_dir_all(sandbox.path("cache")).unwrap();
     for shard in 0..2 {
-        sandbox.succeed(&words(&format!("run e.toml --shard {shard}/2 --out s{shard}")));
+        sandbox.succeed(format!("run e.toml --shard {shard}/2 --out s{shard}"));
     }
-    sandbox.succeed(&words("merge s0 s1 --out merged"));
+    sandbox.succeed("merge s0 s1 --out merged");
     assert_eq!(games(&sandbox, "merged"), games(&sandbox, "r"));
     let other = "run e.toml --out r --set study.reference=expectimax:budget.depth=1";
-    assert_contains(&sandbox.refuse(&words(other)), "`study` was");
+    sandbox.assert_refused(other, "`study` was");
 }
 
 #[test]
 fn a_book_with_no_stage_is_drawn_evenly_from_the_unforced_moves() {
     let sandbox = with_config("size = '2x2'\nseed = 9\ngames = 1500\nagents.a.kind = 'random'");
-    sandbox.succeed(&words("book --agent random --size 2x2 --positions 3000 --out b.txt"));
-    sandbox.succeed(&words("run e.toml --out r"));
-    sandbox.succeed(&words("export r --out moves.csv"));
+    sandbox.succeed("book --agent random --size 2x2 --positions 3000 --out b.txt");
+    sandbox.succeed("run e.toml --out r");
+    sandbox.succeed("export r --out moves.csv");
     let size: Size = "2x2".parse().unwrap();
     let game = |board: &str| Game::from_board(size, board.parse::<engine::Board>().unwrap(), 0, 0);
     let book = sandbox.read("b.txt");
@@ -131,10 +129,10 @@ fn a_book_with_no_stage_is_drawn_evenly_from_the_unforced_moves() {
 #[test]
 fn a_study_is_tuned_by_regret() {
     let sandbox = with_config(format!("{STUDY}{EXACT}sweep.evaluator.noise = [300, 0]"));
-    let tuned = sandbox.succeed(&words("tune e.toml"));
+    let tuned = sandbox.succeed("tune e.toml");
     assert_contains(&tuned, "by regret");
     assert_contains(&tuned, "evaluator.noise = 0");
-    assert_contains(&sandbox.refuse(&words("tune e.toml --objective score")), "only by regret");
+    sandbox.assert_refused("tune e.toml --objective score", "only by regret");
 }
 
 #[test]
@@ -144,17 +142,17 @@ fn figures_and_tables_show_the_error_against_the_budget_under_the_config_s_label
          sweep.budget.descents = [4, 16]\n\
          [figures.f]\nx = 'descents'\ny = 'error'\nagents.uct = 'Trees & co'"
     ));
-    sandbox.succeed(&words("run e.toml --out r"));
+    sandbox.succeed("run e.toml --out r");
     assert!(fs::read(sandbox.path("r/plots/f.pdf")).unwrap().starts_with(b"%PDF"));
     for name in ["bias", "agreement", "depth"] {
         assert!(sandbox.path(&format!("r/plots/{name}-vs-budget.svg")).exists(), "{name}");
     }
-    let latex = sandbox.succeed(&words("compare r --table study --format latex"));
+    let latex = sandbox.succeed("compare r --table study --format latex");
     assert_contains(&latex, r"Trees \& co");
     assert!(!latex.contains("uct"), "{latex}");
 
     // Records keep the names, and give the root of the mean square over positions.
-    let json: Value = sandbox.succeed(&words("compare r --format json")).parse().unwrap();
+    let json = sandbox.json("compare r --format json");
     let record = &json["agents"][0];
     let rows = games(&sandbox, "r").into_iter().filter(|row| record["agent"] == *row["agent"]);
     let square = |row: &Row| (number(row, "value") - number(row, "reference_value")).powi(2);
@@ -172,8 +170,8 @@ fn a_label_that_would_make_two_agents_look_alike_is_left_out_of_tables() {
          agents.third.kind = 'random'\nfigures.f.agents = { first = 'Same', third = 'Own' }\n\
          figures.g.agents.second = 'Same'",
     );
-    sandbox.succeed(&words("run e.toml --out r"));
-    let table = sandbox.succeed(&words("compare r --table score"));
+    sandbox.succeed("run e.toml --out r");
+    let table = sandbox.succeed("compare r --table score");
     let names = table.split_whitespace().filter(|it| it.starts_with(char::is_alphabetic));
     assert!(Vec::from_iter(names).ends_with(&["first", "second", "Own"]), "{table}");
 }
@@ -188,10 +186,10 @@ fn a_study_that_cannot_work_is_refused_before_any_game() {
         ("figures.f.y = 'bias'\n", "need a `study`"),
     ] {
         let sandbox = with_config(format!("{config}agents.a.kind = 'random'"));
-        assert_contains(&sandbox.refuse(&words("run e.toml --out r")), cause);
+        sandbox.assert_refused("run e.toml --out r", cause);
         assert!(!sandbox.path("r").exists());
     }
     let sandbox = with_config(format!("{STUDY}{EXACT}"));
-    let failure = sandbox.messages(&words("run e.toml --out r --set study.reference=random"), 1);
+    let failure = sandbox.messages("run e.toml --out r --set study.reference=random", 1);
     assert_contains(&failure, "a reference must value every move");
 }

@@ -1,7 +1,6 @@
 //! A `[sweep]` of the game itself.
 
-use crate::running::runs::*;
-use crate::support::assert_contains;
+use crate::support::*;
 
 const SWEPT: &str = "size = '2x2'\ngames = 12\nsweep.four_chance = [0, 0.5]\n";
 const AGENTS: &str = "agents.best.kind = 'optimal'\nagents.random.kind = 'random'\n";
@@ -31,10 +30,10 @@ fn each_game_of_a_sweep_is_played_as_a_run_of_it_alone_would_be() {
     ] {
         let agents = if top.contains("networks") { "" } else { AGENTS };
         let sandbox = with_config(top + agents);
-        sandbox.succeed(&words("run e.toml --out r"));
+        sandbox.succeed("run e.toml --out r");
         let rows = games(&sandbox, "r");
         for value in values {
-            sandbox.succeed(&words(&format!("run e.toml --out {value} --set {key}={value}")));
+            sandbox.succeed(format!("run e.toml --out {value} --set {key}={value}"));
             assert_eq!(unswept(&rows, key, value), games(&sandbox, value));
         }
         [&rows[0], &rows[rows.len() - 1]]
@@ -47,7 +46,7 @@ fn each_game_of_a_sweep_is_played_as_a_run_of_it_alone_would_be() {
 fn tests_stay_within_each_game_and_a_figure_is_drawn_across_them() {
     for stop in ["", "stop = { margin = 0.05, baseline = 'random' }\n"] {
         let sandbox = with_config(format!("{SWEPT}{stop}{AGENTS}"));
-        sandbox.succeed(&words("run e.toml --out r --games 200"));
+        sandbox.succeed("run e.toml --out r --games 200");
         let [base, rival] = if stop.is_empty() { ["best", "random"] } else { ["random", "best"] };
         let summary = read_csv(&sandbox, "r/summary.csv");
         for chance in ["0", "0.5"] {
@@ -62,23 +61,23 @@ fn tests_stay_within_each_game_and_a_figure_is_drawn_across_them() {
 #[test]
 fn a_sweep_grows_by_a_value_and_splits_into_shards() {
     let sandbox = with_config(format!("{SWEPT}{AGENTS}"));
-    sandbox.succeed(&words("run e.toml --out grown --games 5"));
+    sandbox.succeed("run e.toml --out grown --games 5");
     let run = "run e.toml --set sweep.four_chance=[0.0,0.25,0.5] --out";
-    assert_contains(&messages(&sandbox, &format!("{run} grown")), "after 20 saved games");
+    assert_contains(&sandbox.messages(format!("{run} grown"), 0), "after 20 saved games");
     for shard in 0..2 {
-        sandbox.succeed(&words(&format!("{run} s{shard} --shard {shard}/2")));
+        sandbox.succeed(format!("{run} s{shard} --shard {shard}/2"));
     }
-    sandbox.succeed(&words("merge s0 s1 --out merged"));
+    sandbox.succeed("merge s0 s1 --out merged");
     assert_eq!(games(&sandbox, "grown"), games(&sandbox, "merged"));
-    let refusal = sandbox.refuse(&words(&format!("{run} grown --set size=3x2")));
-    assert_contains(&refusal, "at four_chance=0.25: `size` was");
+    sandbox
+        .assert_refused(format!("{run} grown --set size=3x2"), "at four_chance=0.25: `size` was");
 }
 
 #[test]
 fn each_game_is_tuned_for_itself() {
     let agent = "[agents.a]\nkind = 'flat'\nsweep.budget.simulations = [4, 8]";
     let sandbox = with_config(format!("{SWEPT}{agent}"));
-    let tuned: toml::Table = sandbox.succeed(&words("tune e.toml")).parse().unwrap();
+    let tuned: toml::Table = sandbox.succeed("tune e.toml").parse().unwrap();
     let names = Vec::from_iter(tuned["agents"].as_table().unwrap().keys());
     assert_eq!(names, ["a at four_chance=0", "a at four_chance=0.5"]);
 }
@@ -94,7 +93,7 @@ fn a_bad_sweep_is_refused_at_its_line() {
         ("size = []", "swept over nothing"),
     ] {
         let sandbox = with_config(format!("agents.a.kind = 'random'\n[sweep]\n{sweep}"));
-        let refusal = sandbox.refuse(&words("run e.toml"));
+        let refusal = sandbox.refuse("run e.toml");
         assert_contains(&refusal, "e.toml:3");
         assert_contains(&refusal, cause);
     }

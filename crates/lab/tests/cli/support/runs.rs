@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Sandbox, fixture};
+use super::{Sandbox, fixture};
 
 pub(crate) type Row = BTreeMap<String, String>;
 
@@ -17,12 +17,9 @@ pub(crate) const ENDLESS: &str = "games = 2\n[agents.random]\nkind = 'random'\n\
 
 /// A sandbox that holds `config` as `e.toml`.
 pub(crate) fn with_config(config: impl AsRef<[u8]>) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("e.toml", config);
-    sandbox
+    Sandbox::with("e.toml", config)
 }
 
-/// A command line whose arguments hold no spaces.
 pub(crate) fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
 }
@@ -87,15 +84,17 @@ pub(crate) fn with_fixture(name: &str) -> Sandbox {
     sandbox
 }
 
-/// The standard error of a command line that must succeed.
-pub(crate) fn messages(sandbox: &Sandbox, line: &str) -> String {
-    sandbox.messages(&words(line), 0)
-}
-
 /// Each position of a recorded game, as `lab replay --json` gives it.
 pub(crate) fn replay(sandbox: &Sandbox, folder: &str, row: &Row) -> Vec<serde_json::Value> {
-    let args = ["replay", folder, "--agent", &row["agent"], "--game", &row["game"], "--json"];
-    sandbox.succeed(&args).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    sandbox.json_lines([
+        "replay",
+        folder,
+        "--agent",
+        &row["agent"],
+        "--game",
+        &row["game"],
+        "--json",
+    ])
 }
 
 #[track_caller]
