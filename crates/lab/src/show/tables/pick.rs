@@ -1,6 +1,6 @@
 //! One table, with the columns that a user picks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::content::{named, results, telling_tiles};
 use super::table::{Cell, TextTable};
@@ -49,20 +49,31 @@ pub(super) fn pick(
             "by-tests" if source != name => format!("difference at {heading}"),
             _ => heading.clone(),
         });
-        let cells: HashMap<_, _> =
-            table.rows.iter().map(|row| (&row[0].text, &row[column])).collect();
-        if !rows.iter().any(|row| cells.contains_key(&row[0].text)) {
-            let problem = format!("--columns: the tables {name} and {source} have different rows");
-            return Err(Error::input(problem).with_help("pick columns of one of them"));
-        }
-        for row in &mut rows {
-            row.push(cells.get(&row[0].text).map_or_else(Cell::default, |&cell| cell.clone()));
+        let theirs = matching_rows(own, table).ok_or_else(|| {
+            Error::input(format!("--columns: the tables {name} and {source} have different rows"))
+                .with_help("pick columns of one of them")
+        })?;
+        for (row, theirs) in rows.iter_mut().zip(theirs) {
+            row.push(theirs.map_or_else(Cell::default, |cells| cells[column].clone()));
         }
     }
     if header.len() == 1 {
         return Err(Error::input("--columns: name a column besides `agent`"));
     }
     Ok(TextTable { title: own.title.clone(), header, rows })
+}
+
+/// For each row of `own`, the row of `other` that has its name. `None` if the two share no name,
+/// or if one of them has a row for each budget of a name.
+fn matching_rows<'a>(own: &TextTable, other: &'a TextTable) -> Option<Vec<Option<&'a Vec<Cell>>>> {
+    if std::ptr::eq(own, other) {
+        return Some(other.rows.iter().map(Some).collect());
+    }
+    let names = HashSet::<_>::from_iter(own.rows.iter().map(|row| &row[0].text));
+    let theirs = HashMap::<_, _>::from_iter(other.rows.iter().map(|row| (&row[0].text, row)));
+    let rows = Vec::from_iter(own.rows.iter().map(|row| theirs.get(&row[0].text).copied()));
+    let are_unique = names.len() == own.rows.len() && theirs.len() == other.rows.len();
+    (are_unique && rows.iter().any(Option::is_some)).then_some(rows)
 }
 
 fn position(table: &TextTable, wanted: &str) -> Result<usize> {

@@ -30,6 +30,17 @@ fn one_table_has_the_columns_that_are_picked() {
 }
 
 #[test]
+fn each_budget_of_an_agent_keeps_its_own_cells() {
+    let sandbox = with_games(budgets());
+    let pick = "compare g.csv --format markdown --table";
+    let table = sandbox.succeed(format!("{pick} results --columns budget,mean-score"));
+    for row in ["| uct | 30 | 1,010 ", "| uct | 300 | 4,010 "] {
+        assert_contains(&table, row);
+    }
+    sandbox.assert_refused(format!("{pick} by --columns results.verdict"), "different rows");
+}
+
+#[test]
 fn a_table_too_wide_is_set_in_blocks() {
     let rows = (0..48).map(|row| format!("{}[{}],{},{}\n", row % 2, row / 4, row * 7919, row / 4));
     let sandbox =
