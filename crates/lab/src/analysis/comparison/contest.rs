@@ -28,7 +28,7 @@ impl Contest {
         let base = agents[baseline];
         let matching = match options.swept() {
             Some(param) => Matching::new(&entrants, baseline, param),
-            None if options.baseline.as_ref() == Some(&base.name) => None,
+            None if is_named_in_any_game(base, options) => None,
             None => Matching::by_budget(&entrants, baseline),
         };
 
@@ -74,9 +74,13 @@ fn baseline(agents: &[&Agent], options: &Options) -> usize {
                 )
             })
             .unwrap_or_default();
-        // An agent that is named in one game is the baseline of the others too.
-        let is_twin = options.baseline.as_deref().map(without_game) == Some(without_game(name));
+        let is_twin = is_named_in_any_game(agents[at], options);
         (is_named(name), is_named(table), is_named(&origin.name), is_twin, is_fit, is_that_of_stop)
     };
     (0..agents.len()).rev().max_by_key(preference).unwrap_or(0)
+}
+
+/// An agent that is named as the baseline of one game is that of the others too.
+fn is_named_in_any_game(agent: &Agent, options: &Options) -> bool {
+    options.baseline.as_deref().map(without_game) == Some(without_game(&agent.name))
 }

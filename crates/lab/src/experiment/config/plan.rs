@@ -171,6 +171,12 @@ impl Plan {
         self.arenas.iter().map(part).filter(|part| !part.variants.is_empty()).collect()
     }
 
+    /// Whether all of its games have a regret: by a study's reference, or else by a solution.
+    pub(crate) fn has_regret(&self) -> bool {
+        let is_solved = |part: &Self| solver::check_solvable(part.rules.size).is_ok();
+        self.reference.is_some() || self.parts().iter().all(is_solved)
+    }
+
     /// The plan that has these [parts](Self::parts), of which there is at least one.
     pub(crate) fn joined(mut parts: Vec<Self>) -> Self {
         let variants = Vec::from_iter(parts.iter_mut().flat_map(|it| mem::take(&mut it.variants)));

@@ -23,6 +23,11 @@ impl Variant {
         if self.arena.is_empty() { self.agent() } else { without_game(&self.agent()) }
     }
 
+    /// The swept values that all trainings of its agent share.
+    pub(crate) fn swept_by_agent(&self) -> &[(String, String)] {
+        &self.swept[..self.swept.partition_point(|(path, _)| path != TRAINING)]
+    }
+
     /// What a user may call it: its own name, or one that it shares with its other trainings, with
     /// itself in other games, or with its table.
     pub(super) fn names(&self) -> [String; 4] {

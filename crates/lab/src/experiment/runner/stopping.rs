@@ -12,15 +12,18 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::session::Session;
 use crate::base::error::Result;
 use crate::base::grouping::grouped;
-use crate::base::matching::{Entrant, Matching, TRAINING};
+use crate::base::matching::{Entrant, Matching};
+use crate::base::metric::Metric;
 use crate::base::stats::{Keyed, sequential};
 use crate::base::text::human;
 use crate::experiment::config::{Plan, Variant};
-use crate::experiment::folder::{GameRecord, StopEntry};
+use crate::experiment::folder::StopEntry;
 
 /// The rule of `stop`. It is that of the whole plan, so that `--only` changes no agent's games.
 pub(super) struct Rule<'a> {
     pub(super) entry: StopEntry,
+    /// The one that the comparison after the run tests.
+    metric: Metric,
     /// Each agent that is tested, and the one that it is tested against. An agent is its variant,
     /// or one for each of its trainings.
     pairs: Vec<[Vec<&'a Variant>; 2]>,
@@ -43,7 +46,12 @@ impl<'a> Rule<'a> {
         }
         let (margin, comparisons) = (stop.margin, pairs.len());
         let entry = StopEntry { margin, baseline: baselines[0].clone(), comparisons };
-        Some(Self { entry, pairs })
+        let metric = match plan.goal {
+            Some(_) => Metric::Success,
+            None if plan.has_regret() => Metric::Regret,
+            None => Metric::Score,
+        };
+        Some(Self { entry, metric, pairs })
     }
 
     /// The variants that those of `asked` cannot be judged without.
@@ -57,10 +65,11 @@ impl<'a> Rule<'a> {
 
 /// Who meets whom among the `agents` of one game, by their positions.
 fn pairs_in_arena(agents: &[Vec<&Variant>], baseline: usize) -> Vec<(usize, usize)> {
-    let entrants = Vec::from_iter(agents.iter().map(|agent| {
-        let Variant { table, swept, .. } = agent[0];
-        Entrant { table, swept: &swept[..swept.partition_point(|it| it.0 != TRAINING)] }
-    }));
+    let entrants = Vec::from_iter(
+        agents
+            .iter()
+            .map(|agent| Entrant { table: &agent[0].table, swept: agent[0].swept_by_agent() }),
+    );
     let mut pairs = Matching::by_budget(&entrants, baseline).map_or(vec![], |it| it.pairs);
     let matched = BTreeSet::from_iter(pairs.iter().flat_map(|&(rival, base)| [rival, base]));
     let others = (0..agents.len()).filter(|index| *index != baseline && !matched.contains(index));
@@ -96,7 +105,7 @@ pub(super) fn play(session: &mut Session, rule: &Rule, positions: Option<u64>) -
         session.play_up_to(&ends)?;
         for index in playing {
             if (values[index].len() as u64) < look {
-                values[index] = unbroken_values(session, &variants[index].name)?;
+                values[index] = unbroken_values(session, &variants[index].name, rule.metric)?;
             }
         }
         let is_settled = |pair: &mut [Vec<usize>; 2]| {
@@ -139,15 +148,14 @@ fn training_of(variant: &Variant, setup: &Setup) -> Option<u64> {
 }
 
 /// What an agent is compared by, in each game up to the first that is missing.
-fn unbroken_values(session: &Session, agent: &str) -> Result<Vec<Keyed>> {
+fn unbroken_values(session: &Session, agent: &str, metric: Metric) -> Result<Vec<Keyed>> {
     let mut values = Vec::new();
     for record in session.writer.records(agent) {
-        let GameRecord { game, start, success, regret, score, .. } = record?;
-        if game != values.len() as u64 {
+        let record = record?;
+        if record.game != values.len() as u64 {
             break;
         }
-        let value = success.map(f64::from).or(regret.map(|it| it.total)).unwrap_or(score as f64);
-        values.push((start.map(|start| start.number), value));
+        values.push((record.start.map(|start| start.number), record.value(metric)));
     }
     Ok(values)
 }

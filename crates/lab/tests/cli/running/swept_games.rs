@@ -59,6 +59,29 @@ fn tests_stay_within_each_game_and_a_figure_is_drawn_across_them() {
 }
 
 #[test]
+fn a_variant_that_is_named_as_the_baseline_is_that_of_every_game() {
+    let agents =
+        "[agents.a]\nkind = 'flat'\nsweep.budget.simulations = [4, 8]\n[agents.b]\nlike = 'a'";
+    let sandbox = with_config(format!("{SWEPT}{agents}"));
+    sandbox.succeed("run e.toml --out r");
+    let comparison = compared(&sandbox, "r --baseline a[four_chance=0,budget.simulations=4]");
+    let baselines = column(&comparison, "baseline").to_string();
+    assert_eq!(baselines.matches("budget.simulations=4]").count(), 6, "{baselines}");
+}
+
+#[test]
+fn a_run_stops_by_the_score_that_its_table_tests_if_only_some_sizes_are_solved() {
+    let stop = "games = 400\nstop.margin = 0.02\n";
+    let agents =
+        "agents.a.kind = 'random'\nagents.b = { kind = 'greedy', evaluator.kind = 'zero' }";
+    let sandbox = with_config(format!("{stop}sweep.size = ['3x2', '4x3']\n{agents}"));
+    sandbox.succeed("run e.toml --out r");
+    for row in read_csv(&sandbox, "r/summary.csv").iter().filter(|row| row["table"] == "b") {
+        assert!(row["games"] != "400" && row["verdict"] == "better", "{row:?}");
+    }
+}
+
+#[test]
 fn a_sweep_grows_by_a_value_and_splits_into_shards() {
     let sandbox = with_config(format!("{SWEPT}{AGENTS}"));
     sandbox.succeed("run e.toml --out grown --games 5");
