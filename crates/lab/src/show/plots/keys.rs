@@ -7,6 +7,7 @@ use super::picks;
 use super::quantity::{COSTS, Quantity};
 use super::spec::{FigureSpec, X, Y};
 use crate::base::error::Result;
+use crate::base::grouping::grouped;
 use crate::base::text::{FileNames, escape};
 use crate::experiment::config::{Item, Node, Plan};
 use crate::experiment::folder::Manifest;
@@ -40,9 +41,12 @@ impl FigureSpec {
     /// A plan's figures, refused if its games could not give them.
     pub(crate) fn of_plan(plan: &Plan) -> Result<Vec<Self>> {
         let specs = Self::read_all(plan.figures.as_ref())?;
-        let is_solved = |part: &Plan| search::solver::check_solvable(part.rules.size).is_ok();
+        // The trainings of an agent are drawn as one.
+        let agents = grouped(&plan.variants, |variant| variant.agent());
         for spec in &specs {
-            picks::choose(spec, &plan.variants, |it| (&it.name, &it.table, &it.swept))?;
+            picks::choose(spec, &agents, |(name, all)| {
+                (name, &all[0].table, all[0].swept_by_agent())
+            })?;
             let column = if let Y::Quantity(y) = &spec.y { y.column } else { "max_tile" };
             let problem = match (column, plan.reference.is_some()) {
                 ("score" | "max_tile", true) => {
@@ -50,7 +54,7 @@ impl FigureSpec {
                 }
                 ("value" | "agrees", false) => "agreement, bias and error need a `study`",
                 ("success", _) if plan.goal.is_none() => "success needs a `goal`",
-                ("regret", false) if !plan.parts().iter().all(is_solved) => {
+                ("regret", _) if !plan.has_regret() => {
                     "regret needs a `size` that is small enough to solve"
                 }
                 _ => continue,

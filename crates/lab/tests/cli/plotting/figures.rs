@@ -258,3 +258,14 @@ fn some_of_a_runs_games_do_not_replace_its_plots() {
     let refusal = some.draw(&Default::default()).unwrap_err();
     assert_contains(&refusal.to_string(), "these are other games");
 }
+
+#[test]
+fn a_figure_knows_an_agent_of_several_trainings_by_its_one_name() {
+    let config = "networks.n = { patterns = '01 45', episodes = 1, sweep.seed = [1, 2] }\n\
+                  [agents.a]\nkind = 'expectimax'\nevaluator = { kind = 'ntuple', network = 'n' }\n\
+                  sweep.budget.depth = [1, 2]\n[figures.f]\n";
+    let sandbox = with_config(format!("{config}agents = ['a[budget.depth=1]']"));
+    sandbox.succeed("run e.toml --games 1");
+    sandbox.write("e.toml", format!("{config}x = 'network.seed'"));
+    sandbox.assert_refused("run e.toml --dry-run", "none of the figure's agents sweeps");
+}
