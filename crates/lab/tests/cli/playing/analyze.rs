@@ -172,3 +172,16 @@ fn a_tree_is_written_in_each_format_with_the_nodes_asked_for() {
     assert_eq!((keys(&tree), &tree["format_version"]), (keys(&stored), &stored["format_version"]));
     assert!(nodes(&stored["root"]).into_iter().all(|node| shapes.contains(&keys(node))));
 }
+
+#[test]
+fn a_discounted_value_is_not_called_an_error() {
+    let sandbox = Sandbox::new();
+    let [plain, discounted] = ["1", "0.9"].map(|discount| {
+        let agent = format!("mcts:evaluator.kind=exact,budget.descents=5,discount={discount}");
+        sandbox
+            .succeed(format!("analyze --size 2x2 --board '2 2/. .' --tree t.html --agent {agent}"));
+        sandbox.read("t.html")
+    });
+    assert!(plain.contains("<small>error") && !discounted.contains("<small>error"));
+    assert_contains(&discounted, "discounted by 0.9");
+}

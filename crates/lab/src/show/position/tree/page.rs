@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use engine::Afterstate;
-use search::{TreeNode, TreeStep, Unit};
+use search::{TreeNode, TreeStep};
 
 use super::top::{Tree, is_afterstate, step};
 use crate::base::text::{escape, human};
@@ -102,7 +102,7 @@ fn figures(tree: &Tree, node: &TreeNode) -> Vec<(&'static str, String)> {
         false => Some(solution.move_values(node.board)?.into_iter().flatten().fold(0.0, f64::max)),
     });
     figures.extend(exact.map(|exact| ("exact points", human::number(exact))));
-    let error = exact.filter(|_| tree.unit == Unit::Score).map(|exact| node.value - exact);
+    let error = exact.filter(|_| tree.is_in_points()).map(|exact| node.value - exact);
     figures.extend(error.map(|error| ("error", human::number(error))));
     if let TreeStep::Move { prior: Some(prior), .. } = node.step {
         figures.push(("prior", human::percent(prior)));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use engine::{Game, Size};
 use search::solver::Solution;
-use search::{TreeNode, TreeStep, Unit};
+use search::{Meaning, TreeNode, TreeStep, Unit};
 
 use crate::base::text::human;
 use crate::experiment::advisor::Advisor;
@@ -14,7 +14,8 @@ pub(crate) struct Tree {
     pub(super) root: TreeNode,
     pub(super) size: Size,
     pub(super) agent: String,
-    pub(super) unit: Unit,
+    meaning: Meaning,
+    discount: f32,
     pub(super) is_downgraded: bool,
     /// The exact values of the game, where they are known.
     pub(crate) solution: Option<Arc<Solution>>,
@@ -29,19 +30,31 @@ impl Tree {
             root,
             size,
             agent: advisor.name.clone(),
-            unit: advisor.meaning().unit,
+            meaning: advisor.meaning(),
+            discount: advisor.blueprint.discount(),
             is_downgraded,
             solution: None,
         })
+    }
+
+    /// Whether its values are plain points, as exact values are.
+    pub(super) fn is_in_points(&self) -> bool {
+        let Meaning { unit, lost, point_reward, move_reward, .. } = self.meaning;
+        unit == Unit::Score
+            && [lost, move_reward] == [0.0; 2]
+            && [point_reward, self.discount] == [1.0; 2]
     }
 
     /// The sentences under a picture's title, with one on how it shows `visits`.
     pub(super) fn legend(&self, visits: &str) -> Vec<String> {
         let mut lines = vec![
             format!("Solid: a board to move in. Dashed: an afterstate, before its spawn. {visits}"),
-            format!("A value is {}.", meaning_of_values(self.unit)),
+            format!("A value is {}.", meaning_of_values(self.meaning.unit)),
             "It leaves out the reward on the way into its node.".to_owned(),
         ];
+        if self.discount != 1.0 {
+            lines.push(format!("It is discounted by {} for each move.", self.discount));
+        }
         if self.is_downgraded {
             lines.push("The boards are as the agent saw them, with large tiles halved.".to_owned());
         }
