@@ -102,6 +102,11 @@ impl Results {
         agents.map(|(place, agent)| (agent.name, columns(place))).collect()
     }
 
+    /// For each of those games in turn, its agent's name in `games.csv`.
+    fn recorded_names(&self) -> Vec<&str> {
+        (0..).map_while(|place| self.results.recorded_names(place)).flatten().collect()
+    }
+
     fn findings(&self) -> Vec<String> {
         self.results.findings()
     }

@@ -86,6 +86,12 @@ impl Results {
         self.comparison.agents.get(agent).map(|summary| summary.rows.numbers())
     }
 
+    /// The `agent` in `games.csv` of each of those games, as far as they come from one input. Each
+    /// training of an agent has a name of its own there.
+    pub fn recorded_names(&self, agent: usize) -> Option<Vec<&str>> {
+        self.comparison.agents.get(agent).map(|summary| summary.agent.origin.names().collect())
+    }
+
     /// Sentences on who leads, and on which differences are established.
     pub fn findings(&self) -> Vec<String> {
         self.comparison.findings()
@@ -138,14 +144,16 @@ impl Results {
     }
 }
 
-/// The score of each game, by its agent and by its number or else its place.
+/// The score of each game: in a single folder by its name and number there, and otherwise by its
+/// agent and its place.
 fn scores(comparison: &Comparison) -> HashMap<(String, u64), f64> {
-    let mut scores = HashMap::new();
+    let (mut scores, is_single) = (HashMap::new(), comparison.only_folder().is_some());
     for agent in &comparison.agents {
-        let is_numbered = comparison.only_folder().is_some();
+        let mut names = agent.agent.origin.names().filter(|_| is_single);
         for (place, score) in agent.rows.values(Measure::Score).enumerate() {
-            let number = agent.rows.get(place, Measure::Number).filter(|_| is_numbered);
-            scores.insert((agent.name().to_owned(), number.unwrap_or(place as f64) as u64), score);
+            let name = names.next().unwrap_or(agent.name());
+            let number = agent.rows.get(place, Measure::Number).filter(|_| is_single);
+            scores.insert((name.to_owned(), number.unwrap_or(place as f64) as u64), score);
         }
     }
     scores

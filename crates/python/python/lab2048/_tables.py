@@ -91,7 +91,7 @@ def games_files(paths: list[Path]) -> dict[Path, bytes] | None:
     return contents if all(it.startswith(HEADER) for it in contents.values()) else None
 
 
-def read_games(files: dict[Path, bytes], understood: "pd.DataFrame") -> "pd.DataFrame":
+def read_games(files: dict[Path, bytes], results: _native.Results) -> "pd.DataFrame":
     import pandas as pd
 
     tables = [read_table(io.BytesIO(_whole_lines(content))) for content in files.values()]
@@ -99,7 +99,8 @@ def read_games(files: dict[Path, bytes], understood: "pd.DataFrame") -> "pd.Data
         inputs = zip(tables, files, strict=True)
         return pd.concat([it.assign(input=str(path)) for it, path in inputs], ignore_index=True)
     # The file may hold games that the comparison leaves out.
-    return tables[0].merge(understood[["agent", "game"]].astype({"game": np.int64}))
+    compared = understood_games(results)[["game"]].astype(np.int64)
+    return tables[0].merge(compared.assign(agent=results.recorded_names()))
 
 
 def understood_games(results: _native.Results) -> "pd.DataFrame":
@@ -110,8 +111,8 @@ def understood_games(results: _native.Results) -> "pd.DataFrame":
 
 
 def read_moves(export: Path, run: Path) -> Decisions:
-    size = json.loads(_games_file(run).with_name("manifest.json").read_bytes())["size"]
     moves = read_table(export)
+    size = _board_size(run, set(moves["agent"]))
     games = moves.groupby(["agent", "game"], sort=False)["reward"]
     single = moves.reindex(columns=["value", "lost", "discount", "searched_board", "unit"])
     value, lost, discount = np.array(single.iloc[:, :3], np.float32).T.copy()
@@ -143,6 +144,18 @@ def read_moves(export: Path, run: Path) -> Decisions:
         lost=lost,
         discount=discount,
     )
+
+
+def _board_size(run: Path, agents: set[str]) -> str:
+    manifest = json.loads(_games_file(run).with_name("manifest.json").read_bytes())
+    arenas = manifest.get("arenas", {})
+    entries = (entry for entry in manifest["agents"] if entry["name"] in agents)
+    size, *others = sorted({arenas.get(it.get("arena"), manifest)["size"] for it in entries})
+    if others:
+        raise ValueError(
+            f"boards of {size} and {others[0]} do not fit one array; run each size by itself"
+        )
+    return str(size)
 
 
 def _future(

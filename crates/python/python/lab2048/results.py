@@ -40,8 +40,9 @@ class Results:
 
         If an input is another program's file, it has `agent` and the numbers that the lab read.
         """
-        understood = _tables.understood_games(self._native)
-        return _tables.read_games(self._files, understood) if self._files else understood
+        if self._files:
+            return _tables.read_games(self._files, self._native)
+        return _tables.understood_games(self._native)
 
     @cached_property
     def summary(self) -> "pd.DataFrame":

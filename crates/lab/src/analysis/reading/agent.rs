@@ -61,8 +61,8 @@ pub(crate) struct Origin {
     pub(crate) input: usize,
     /// Its name in that input.
     pub(crate) name: String,
-    /// How many of its games, from the first, come from there.
-    pub(crate) games: usize,
+    /// The name there and the number of games of each of its trainings, or else of itself.
+    pub(super) parts: Vec<(String, usize)>,
     /// Its best, median and worst game by score, if its games are numbered.
     pub(crate) notable_games: Option<[GameRow; 3]>,
 }
@@ -71,6 +71,13 @@ pub(crate) struct Origin {
 pub(crate) struct GameRow {
     pub(crate) number: u64,
     pub(crate) score: f64,
+}
+
+impl Origin {
+    /// The name under which each game is recorded, for as many as come from this input.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(|(name, games)| std::iter::repeat_n(name.as_str(), *games))
+    }
 }
 
 impl Agent {

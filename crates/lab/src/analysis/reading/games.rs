@@ -55,7 +55,7 @@ impl GamesFile {
                 games.select(&order);
             }
             agent.origin.notable_games = notable_games(&games);
-            agent.origin.games = games.count();
+            agent.origin.parts = vec![(agent.origin.name.clone(), games.count())];
             if games.count() > 0 {
                 file.agents.push((agent, games));
             }

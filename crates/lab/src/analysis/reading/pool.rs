@@ -132,6 +132,9 @@ fn joined((mut agent, mut games): (Agent, Games), (other, more): (Agent, Games))
     agent.stop = agent.stop.or(other.stop);
     agent.conditions = agent.conditions.filter(|_| other.conditions.is_some());
     agent.latency = agent.latency.zip(other.latency).and_then(|(own, more)| own.join(&more));
+    if other.origin.input == agent.origin.input {
+        agent.origin.parts.extend(other.origin.parts);
+    }
     games.append(more);
     (agent, games)
 }

@@ -14,30 +14,25 @@ use crate::experiment::folder::Recordings;
 const MOST_SHOWN: usize = 3;
 
 pub(super) fn worst(recordings: &Recordings, summary: &Summary) -> Result<Value> {
-    worst_games(summary).map(|game| decision(recordings, summary, game)).collect()
+    worst_games(summary).map(|game| decision(recordings, game)).collect()
 }
 
-/// The number and the regret of the games that lost most, each from another position.
-fn worst_games(summary: &Summary) -> impl Iterator<Item = (u64, f64)> {
+/// The recorded name, number and regret of the games that lost most, each from another position.
+fn worst_games(summary: &Summary) -> impl Iterator<Item = (&str, u64, f64)> {
     let rows = &summary.rows;
-    let game = |at| {
+    let game = |(at, name)| {
         let [number, regret, start] =
             [Measure::Number, Measure::Regret, Measure::Start].map(|it| rows.get(at, it));
-        Some((number? as u64, regret.filter(|&regret| regret > 0.0)?, start? as u64))
+        Some((start? as u64, (name, number? as u64, regret.filter(|&regret| regret > 0.0)?)))
     };
-    // The games of other trainings and other inputs are recorded under other names.
-    let mut games = Vec::from_iter((0..summary.agent.origin.games).filter_map(game));
-    games.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut games = Vec::from_iter(summary.agent.origin.names().enumerate().filter_map(game));
+    games.sort_by(|(_, a), (_, b)| b.2.total_cmp(&a.2));
     let mut seen = HashSet::new();
-    games.into_iter().filter(move |it| seen.insert(it.2)).map(|it| (it.0, it.1)).take(MOST_SHOWN)
+    games.into_iter().filter(move |it| seen.insert(it.0)).map(|it| it.1).take(MOST_SHOWN)
 }
 
-fn decision(
-    recordings: &Recordings,
-    agent: &Summary,
-    (number, regret): (u64, f64),
-) -> Result<Value> {
-    let recorded = recordings.game(&agent.agent.origin.name, number)?;
+fn decision(recordings: &Recordings, (agent, number, regret): (&str, u64, f64)) -> Result<Value> {
+    let recorded = recordings.game(agent, number)?;
     let (judgement, decision) = (recorded.record.judgement.zip(recorded.decisions().next()))
         .ok_or_else(|| Error::input(format!("game {number} was not judged")))?;
     let game = recorded.start;
