@@ -30,6 +30,7 @@ pub(crate) struct Args {
     #[arg(long, default_value = "table", value_parser = choice(Format::ALL))]
     format: Format,
     /// Print only this table: results, score, regret, success, tiles, time, effort, tests, by or by-tests.
+    /// A study has study, differences, by-agreement, by-bias, by-error and by-depth.
     /// In LaTeX it fits one column of a two-column page
     #[arg(long, value_name = "NAME")]
     table: Option<String>,

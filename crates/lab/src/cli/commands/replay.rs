@@ -18,7 +18,7 @@ use crate::library::{Assessment, Lab, Replay, Timeline};
 #[derive(clap::Args)]
 #[command(
     mut_arg("tree", |tree| tree.requires("at").help(
-        "Search again, and write the tree that chose the move at --at to a .json, .dot or .svg file"
+        "Search again, and write the tree that chose the move at --at to an .html, .json, .dot or .svg file"
     )),
     after_help = "Examples:
   lab replay results/quickstart --agent greedy --game 0

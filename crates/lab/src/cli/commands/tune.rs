@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// Tune only this [agents.NAME] table [default: each that has a sweep]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
-    /// What makes a variant better [default: success if the config has a goal, or else score]
+    /// What makes a variant better [default: success with a goal, regret in a study, or else score]
     #[arg(long, value_parser = choice(OBJECTIVES))]
     objective: Option<Metric>,
     /// How long CMA-ES searches the ranges that have no steps
