@@ -6,6 +6,7 @@ use crate::bits;
 use crate::board::Board;
 use crate::rng::Rng;
 use crate::rules::Rules;
+use crate::size::Size;
 
 /// A slid board that awaits its spawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,13 +57,24 @@ impl Afterstate {
         // By way of a signed number, the conversion is quicker.
         let four_below = (four_chance.get() * (1u64 << 32) as f64) as i64 as u64;
         let draw = rng.next_u64();
+        let cell = self.empty_cell(size, |count| ((draw & 0xFFFF_FFFF) * count) >> 32);
+        Board::from_bits(self.0 | cell << u32::from(draw >> 32 < four_below))
+    }
+
+    /// The board of the one of the [`outcomes`](Self::outcomes) that has this index.
+    #[inline(always)]
+    pub fn outcome(self, size: Size, index: usize) -> Board {
+        Board::from_bits(self.0 | self.empty_cell(size, |_| index as u64 / 2 % 16) << (index % 2))
+    }
+
+    /// The lowest bit of an empty cell, which `choose` picks by its number, given how many there are.
+    #[inline(always)]
+    fn empty_cell(self, size: Size, choose: impl FnOnce(u64) -> u64) -> u64 {
         let empty = size.empty_cells(self.0);
         // The product holds, in each nibble, the number of empty cells before it.
         let rank = (empty << 4).wrapping_mul(bits::ONES);
-        let count = (rank >> 60) + (empty >> 60);
-        let chosen = ((draw & 0xFFFF_FFFF) * count) >> 32;
-        let cell = bits::zero_nibbles(rank ^ (chosen * bits::ONES)) & empty;
-        Board::from_bits(self.0 | cell << u32::from(draw >> 32 < four_below))
+        let chosen = choose((rank >> 60) + (empty >> 60));
+        bits::zero_nibbles(rank ^ (chosen * bits::ONES)) & empty
     }
 
     /// Every spawn: for each empty cell in order, the 2 and then the 4. Both are listed under any

@@ -20,17 +20,9 @@ use crate::{bits, rows};
 static SLID: LazyLock<Box<[u16; 1 << 16]>> =
     LazyLock::new(|| rows::tabulate(|row| rows::slide_rows(row.into()).left as u16));
 
-/// Where each cell of the 4x4 grid goes, in bits, by whether it is transposed and then rotated.
-const PLACES: [[[u8; 16]; 2]; 2] = {
-    let (mut places, mut cell) = ([[[0; 16]; 2]; 2], 0);
-    while cell < 16 {
-        let [straight, transposed] = [4 * cell as u8, (16 * (cell % 4) + cell / 4 * 4) as u8];
-        (places[0][0][cell], places[0][1][cell]) = (straight, 60 - straight);
-        (places[1][0][cell], places[1][1][cell]) = (transposed, 60 - transposed);
-        cell += 1;
-    }
-    places
-};
+/// A board on which each cell holds its own number. Transposed, it tells where each cell goes, and
+/// a half turn then flips those bits. A register answers sooner than a table would.
+const NUMBERS: u64 = 0xFEDC_BA98_7654_3210;
 
 /// The members of each set of moves, in the order that draws count them, and how many there are.
 const MEMBERS: [([Move; 4], u32); 16] = {
@@ -166,7 +158,8 @@ impl Game<'_> {
         let [width, height] = self.sides;
         self.sides = [select(transposes, height, width), select(transposes, width, height)];
         let Spawn { cell, exponent } = std::mem::replace(&mut self.spawn, Spawn::NONE);
-        let place = PLACES[usize::from(transposes)][usize::from(rotates)][cell as usize % 16];
+        let numbers = select(transposes, bits::transpose(NUMBERS), NUMBERS);
+        let place = select(rotates, !numbers, numbers).rotate_left(2).rotate_right(4 * cell) & 60;
         let bits = select(transposes, bits::transpose(self.bits), self.bits);
         let bits = select(rotates, bits::half_turn(bits), bits) | exponent << place;
         self.bits = bits >> select(rotates, 80 - 4 * self.sides[0] - 16 * self.sides[1], 0);

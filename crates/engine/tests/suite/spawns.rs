@@ -51,8 +51,9 @@ proptest! {
         let array = as_array(board, size);
         let cells = array.empty_cells().into_iter();
         let expected = cells.flat_map(|cell| [2, 4].map(|tile| array.with_tile(cell, tile).pack()));
-        let outcomes = Afterstate::from_bits(board.bits()).outcomes(size);
-        prop_assert!(outcomes.map(|outcome| outcome.board.bits()).eq(expected));
+        let (after, expected) = (Afterstate::from_bits(board.bits()), Vec::from_iter(expected));
+        prop_assert!(after.outcomes(size).map(|it| it.board.bits()).eq(expected.clone()));
+        prop_assert!((0..expected.len()).map(|it| after.outcome(size, it).bits()).eq(expected));
     }
 
     #[test]

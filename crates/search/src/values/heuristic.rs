@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use engine::Move;
-use fearless_simd::{Level, dispatch};
 
 use crate::contract::error::Stopped;
 use crate::contract::evaluator::{Batch, Evaluator};
@@ -141,10 +140,10 @@ impl Evaluator for Heuristic {
         let add = |sum: f32, table: &LineScores, lines: [u16; 4]| {
             lines.into_iter().fold(sum, |sum, line| sum + table[usize::from(line)])
         };
-        dispatch!(Level::new(), _ => batch.fill(#[inline(always)] |after| {
+        batch.fill(|after| {
             let [rows, columns] = after.lines();
             above_zero(add(add(alive, row_table, rows), column_table, columns))
-        }));
+        });
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 use engine::Backend;
 
 /// A commit that changes how a built-in agent plays says why, and puts the new hash here.
-const SIGNATURE: &str = "6ccb6ce9f64b5b63";
+const SIGNATURE: &str = "1659a7bcd6fd21b9";
 
 #[test]
 fn the_built_in_agents_play_as_they_did_on_every_backend() {

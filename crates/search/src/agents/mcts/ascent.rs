@@ -68,9 +68,11 @@ impl Search {
             let (set, direction, index) =
                 (step.set as usize, step.direction, step.direction as usize);
             let mut spawns = self.tree.spawns(set, direction, flight.samples, company);
-            let share = visits as f32 / self.tree.nodes.sets[set].visits[index] as f32;
-            let so_far = spawns.running_mean().unwrap_or(found.value);
-            spawns.running_mean = so_far + share * (found.value - so_far);
+            if self.settings.expansion != Expansion::Spawns {
+                let share = visits as f32 / self.tree.nodes.sets[set].visits[index] as f32;
+                let so_far = spawns.running_mean().unwrap_or(found.value);
+                spawns.running_mean = so_far + share * (found.value - so_far);
+            }
             let worth = self.worth_of(set, direction, &spawns);
             let moves = &mut self.tree.nodes.sets[set];
             let outcome = moves.reward[index] + self.tree.context.discount * found.outcome;

@@ -163,14 +163,14 @@ impl Search {
         let (mut next, opened, is_unseen) =
             (node.moves as usize, node.moves == UNOPENED, node.samples == 0);
         if opened {
-            let tiles = after.outcomes(self.tree.size).nth(index).filter(|_| self.tree.has_room(4));
-            let Some(outcome) = tiles else {
+            if !self.tree.has_room(4) {
                 return Ok((self.end_at_move(set, direction, flight, turn), opens));
-            };
-            next = self.tree.open_moves(board, outcome.board);
-            if self.settings.values_boards && !outcome.board.is_game_over(self.tree.size) {
+            }
+            let tiles = after.outcome(self.tree.size, index);
+            next = self.tree.open_moves(board, tiles);
+            if self.settings.values_boards && !tiles.is_game_over(self.tree.size) {
                 turn.count(0, 1);
-                let ending = self.end_with_board(flight, board, outcome.board, true);
+                let ending = self.end_with_board(flight, board, tiles, true);
                 return Ok((Onward::End(ending), opens));
             }
         }

@@ -1,10 +1,11 @@
 //! What a rule sees of the spawns after a move.
 
 use engine::{Afterstate, Rng};
+use rand::RngExt;
+use wide::f32x4;
 
 use super::context::Context;
 use super::node::BoardNode;
-use crate::agents::four_moves::draw;
 use crate::contract::batching::{Batched, Company};
 
 /// Every spawn on one afterstate: for each empty cell in order, the 2 and then the 4.
@@ -59,7 +60,11 @@ impl Spawns<'_> {
     /// A spawn, drawn as the game draws it.
     #[inline(always)]
     pub fn drawn(&self, rng: &mut Rng) -> usize {
-        draw(self.iter().map(|spawn| spawn.probability), rng)
+        // The whole part of the draw chooses the cell, and what is left of it the tile.
+        let draw = f64::from(rng.random::<f32>()) * f64::from(self.cells().len() as u8);
+        let cell = draw as u8;
+        let is_four = draw - f64::from(cell) >= f64::from(self.context.tile_chances[0]);
+        2 * usize::from(cell) + usize::from(is_four)
     }
 
     /// The spawn of highest probability over its visits plus a [step](Self::step), the first of
@@ -102,12 +107,17 @@ impl Spawns<'_> {
     /// count as visits too.
     #[inline(always)]
     pub fn mean_by_visits(&self) -> Option<f32> {
-        let own = self.own_value().map(|(value, samples)| (samples, value));
-        let known = self.iter().filter_map(|spawn| Some((spawn.visits, spawn.value?)));
-        let (total, weight) =
-            known.chain(own).fold((0.0, 0.0), |(total, weight), (visits, value)| {
-                (total + visits * value, weight + visits)
-            });
+        // Which spawns have a value is hard to predict, so this takes no branch.
+        let mut sums = f32x4::ZERO;
+        for [two, four] in self.cells() {
+            let values = f32x4::from([two.value, four.value, two.value, four.value]);
+            let visits = [two.visits, four.visits].map(|count| count.cast_signed() as f32);
+            let terms = [visits[0] * two.value, visits[1] * four.value, visits[0], visits[1]];
+            sums += !values.is_nan() & f32x4::from(terms);
+        }
+        let ([a, b, c, d], (own, samples)) =
+            (sums.to_array(), self.own_value().unwrap_or_default());
+        let (total, weight) = (a + b + samples * own, c + d + samples);
         (weight > 0.0).then(|| total / weight)
     }
 

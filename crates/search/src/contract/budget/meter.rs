@@ -56,7 +56,7 @@ impl Grant {
     /// The share of the budget that will be used after so many more simulations and descents.
     #[inline]
     pub(crate) fn progress_after(&self, simulations: u64, descents: u64) -> f32 {
-        let after = |[used, each]: [f64; 2], more: u64| used + each * more as f64;
+        let after = |[used, each]: [f64; 2], more: u64| used + each * more as i64 as f64;
         after(self.by_simulations, simulations).max(after(self.by_descents, descents)) as f32
     }
 }
@@ -193,15 +193,23 @@ impl Meter {
     #[inline(always)]
     pub(crate) fn grant(&self, minds_deadline: bool) -> Grant {
         let now = self.so_far();
+        let share_of_one = |limit: Option<u64>| limit.map_or(0.0, |it| (it as i64 as f64).recip());
+        let (first, each_descent) =
+            (share_of_one(self.limits.simulations), share_of_one(self.limits.descents));
+        let left = |limit: Option<u64>, used| limit.map_or(u64::MAX, |it| it.saturating_sub(used));
+        let descents = left(self.limits.descents, now.descents);
+        let by_descents = [now.descents as i64 as f64 * each_descent, each_descent];
+        if self.limits.steps.is_none() && self.limits.time.is_none() && !self.is_cancelled() {
+            // Counts need no forecast, and a search asks before every descent.
+            let simulations = left(self.limits.simulations, now.simulations);
+            let by_simulations = [now.simulations as i64 as f64 * first, first];
+            return Grant { simulations, descents, by_simulations, by_descents };
+        }
         let progress = self.usage(now).map(|(used, limit)| used / limit).fold(0.0, f64::max);
         let limits = Budget { time: self.limits.time.filter(|_| !minds_deadline), ..self.limits };
         let simulations = if progress < 1.0 { self.allowance_within(limits, now, 1.0) } else { 0 };
-        let first = self.limits.simulations.map_or(0.0, |limit| (limit as f64).recip());
         let progress_each =
             if now.simulations > 0 { progress / now.simulations as f64 } else { first };
-        let descents = limits.descents.map_or(u64::MAX, |it| it.saturating_sub(now.descents));
-        let each_descent = limits.descents.map_or(0.0, |limit| (limit as f64).recip());
-        let by_descents = [now.descents as f64 * each_descent, each_descent];
         Grant { simulations, descents, by_simulations: [progress, progress_each], by_descents }
     }
 

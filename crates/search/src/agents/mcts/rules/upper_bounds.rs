@@ -19,7 +19,7 @@ pub(super) struct Ucb1 {
     exploration: f32,
     /// The exploration times `√(ln N)`, for the `N` that most boards have. A descent waits for
     /// every step of this sum, so a lookup saves much.
-    weights: Arc<[f32; 512]>,
+    weights: Arc<[f32; 4096]>,
 }
 
 pub(super) fn ucb1(params: &mut Params) -> Result<Ucb1, ParamError> {
