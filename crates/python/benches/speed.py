@@ -1,6 +1,6 @@
-"""Measures the vector environment beside pgx, a numpy evaluator beside Rust, and rules.
+"""Measures the environment beside pgx, a search beside mctx, and evaluators and rules in Python.
 
-pip install ./crates/python pgx
+pip install ./crates/python pgx mctx
 cargo build --release --example own_agent
 taskset -c 0 python crates/python/benches/speed.py
 
@@ -175,13 +175,72 @@ def race_rules() -> None:
     race("descents", ours, {"one game": rule("selection=each,games=1", 16)})
 
 
+def race_searches() -> None:
+    """Gumbel search of the same boards, with the same network and the same number of descents."""
+    import jax
+    import mctx
+    import pgx
+
+    boards, descents, rng = 256, 64, np.random.default_rng(1)
+    first, second = (rng.normal(0, 0.1, shape).astype(np.float32) for shape in [(256, 64), (64, 5)])
+
+    def network(one_hot: Any, library: Any) -> tuple[Any, Any]:
+        """The values and the logits, in numpy or in JAX."""
+        inputs = one_hot.reshape(-1, 256).astype(library.float32)
+        outputs = library.maximum(inputs @ first, 0) @ second
+        return 100 * abs(outputs[:, 4]), outputs[:, :4]
+
+    @lab2048.policy_value("small")
+    def small(exponents: NDArray[np.uint8]) -> tuple[Any, Any]:
+        values, logits = network(exponents[..., None] == np.arange(16, dtype=np.uint8), np)
+        return values, np.exp(logits)
+
+    def judged(state: Any) -> dict[str, Any]:
+        values, logits = network(state.observation[..., :16], jax.numpy)
+        logits = jax.numpy.where(state.legal_action_mask, logits, -1e9)
+        return {"value": values * ~state.terminated, "prior_logits": logits}
+
+    def step(_: None, key: Any, actions: Any, state: Any) -> tuple[Any, Any]:
+        state = jax.vmap(env.step)(state, actions, jax.random.split(key, boards))
+        found = {"reward": state.rewards[:, 0], "discount": 1.0 - state.terminated}
+        return mctx.RecurrentFnOutput(**found, **judged(state)), state
+
+    @jax.jit
+    def theirs(state: Any) -> Any:
+        root, illegal = (
+            mctx.RootFnOutput(embedding=state, **judged(state)),
+            ~state.legal_action_mask,
+        )
+        return mctx.gumbel_muzero_policy(None, key, root, step, descents, illegal).action
+
+    env, key = pgx.make("2048"), jax.random.PRNGKey(1)
+    state = jax.vmap(env.init)(jax.random.split(key, boards))
+    exponents = np.asarray(state.observation).argmax(axis=-1).astype(np.uint8)
+    ours = lab2048.Player(f"mcts:preset=gumbel,evaluator.kind=small,budget.descents={descents}")
+
+    def timed(search: Callable[[], object]) -> Measure:
+        def descents_a_second() -> float:
+            started = time.perf_counter()
+            for _ in range(REPLAYS):
+                search()
+            return boards * descents * REPLAYS / (time.perf_counter() - started)
+
+        search()
+        return descents_a_second
+
+    rival = timed(lambda: jax.block_until_ready(theirs(state)))
+    race("descents", {"gumbel": timed(lambda: ours.analyze(exponents))}, {"mctx with pgx": rival})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measures the Python package.")
-    parser.add_argument("--only", choices=["environment", "evaluator", "rule"])
+    parser.add_argument("--only", choices=["environment", "evaluator", "rule", "search"])
     only = parser.parse_args().only
     if only in (None, "environment"):
         rivals = {"pgx": pgx_environment(True), "pgx with no resets": pgx_environment(False)}
         race("steps", {"lab2048": our_environment()}, rivals)
+    if only in (None, "search"):
+        race_searches()
     if only in (None, "rule"):
         race_rules()
     if only in (None, "evaluator"):
