@@ -4,7 +4,6 @@ mod background;
 mod bench;
 mod comparing;
 mod configuring;
-#[allow(clippy::needless_borrows_for_generic_args, reason = "its lists of words are borrowed")]
 mod learning;
 mod manual;
 mod markdown;

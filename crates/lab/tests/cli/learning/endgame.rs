@@ -12,14 +12,14 @@ const CACHED: &str = "cache/endgame-tiny/tables.bin";
 fn tables_are_built_once_and_again_if_damaged() {
     let sandbox = Sandbox::new();
     let solve = ["solve", "--endgame=tiny", "--json"];
-    assert_contains(&sandbox.messages(&solve, 0), "Computing the tiny set of endgame tables");
-    assert_eq!(sandbox.messages(&solve, 0), "");
-    let facts: Value = serde_json::from_str(&sandbox.succeed(&solve)).unwrap();
+    assert_contains(&sandbox.messages(solve, 0), "Computing the tiny set of endgame tables");
+    assert_eq!(sandbox.messages(solve, 0), "");
+    let facts: Value = serde_json::from_str(&sandbox.succeed(solve)).unwrap();
     let sound = fs::read(facts["file"].as_str().unwrap()).unwrap();
     assert!(sound.len() as u64 > 2 * facts["positions"].as_u64().unwrap());
 
     sandbox.write(CACHED, &sound[..sound.len() - 1]);
-    assert_contains(&sandbox.messages(&solve, 0), "building it again");
+    assert_contains(&sandbox.messages(solve, 0), "building it again");
     assert_eq!(fs::read(sandbox.path(CACHED)).unwrap(), sound);
 }
 
@@ -36,7 +36,7 @@ fn a_random_agent_with_tables_keeps_the_formation() {
         sweep.endgame = ["none", "tiny"]
     "#;
     sandbox.write("late.toml", config);
-    sandbox.succeed(&["run", "late.toml", "--out=late"]);
+    sandbox.succeed(["run", "late.toml", "--out=late"]);
     let games = sandbox.read("late/games.csv");
     // The hex digits of the top row come last.
     let intact =
@@ -49,7 +49,7 @@ fn analyze_shows_the_chances_beside_the_values_where_tables_apply() {
     let sandbox = Sandbox::new();
     let analyze = |board: &str, more: &[&str]| {
         let agent = "--agent=expectimax:endgame=tiny";
-        sandbox.succeed(&[&["analyze", agent, "--board", board], more].concat())
+        sandbox.succeed([&["analyze", agent, "--board", board], more].concat())
     };
     let late = "4096 2048 256 2/1024 512 128 4/4 8 2 ./2 . . .";
     let line: Value = serde_json::from_str(&analyze(late, &["--json"])).unwrap();
@@ -77,14 +77,14 @@ fn a_recipe_with_tables_builds_them_and_is_recorded() {
         evaluator = { kind = "ntuple", network = "n" }
     "#;
     sandbox.write("led.toml", config);
-    assert_contains(&sandbox.succeed(&["train", "led.toml"]), "endgame tiny");
+    assert_contains(&sandbox.succeed(["train", "led.toml"]), "endgame tiny");
     assert!(sandbox.path(CACHED).exists());
-    sandbox.succeed(&["run", "led.toml", "--out=led"]);
+    sandbox.succeed(["run", "led.toml", "--out=led"]);
     let manifest: Value = serde_json::from_str(&sandbox.read("led/manifest.json")).unwrap();
     assert_eq!(manifest["networks"]["n"]["endgame"], "tiny");
 
     sandbox.write("led.toml", config.replacen("tiny", "tinny", 1));
-    assert_contains(&sandbox.refuse(&["train", "led.toml"]), "did you mean `tiny`?");
+    assert_contains(&sandbox.refuse(["train", "led.toml"]), "did you mean `tiny`?");
 }
 
 #[cfg(target_os = "linux")]

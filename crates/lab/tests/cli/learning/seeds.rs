@@ -27,7 +27,7 @@ fn sandbox() -> Sandbox {
 }
 
 fn agents(sandbox: &Sandbox, inputs: &[&str]) -> Vec<Value> {
-    let json = sandbox.succeed(&[&["compare", "--format=json"], inputs].concat());
+    let json = sandbox.succeed([&["compare", "--format=json"], inputs].concat());
     serde_json::from_str::<Value>(&json).unwrap()["agents"].as_array().unwrap().clone()
 }
 
@@ -42,7 +42,7 @@ fn scores(sandbox: &Sandbox, folder: &str, name: &str) -> Vec<f64> {
 #[test]
 fn the_trainings_are_one_agent_and_its_interval_counts_them() {
     let sandbox = sandbox();
-    sandbox.succeed(&["run", "e.toml", "--out=out"]);
+    sandbox.succeed(["run", "e.toml", "--out=out"]);
     let agents = agents(&sandbox, &["out"]);
     let names = Vec::from_iter(agents.iter().map(|agent| agent["agent"].as_str().unwrap()));
     assert_eq!(names, ["greedy", "deep[budget.depth=1]", "deep[budget.depth=2]"]);
@@ -55,15 +55,15 @@ fn the_trainings_are_one_agent_and_its_interval_counts_them() {
     let high = mean(&means) + 4.302_652_7 * (variance / 3.0).sqrt();
     assert!(variance > 0.0 && (agents[0]["mean_high"].as_f64().unwrap() - high).abs() < 0.01);
     assert_eq!(agents[0]["games"], 12);
-    sandbox.succeed(&["run", "e.toml", "--out=again", "--set=networks.n.sweep.seed=[3,4]"]);
-    assert_contains(&sandbox.refuse(&["compare", "out", "again", "--pool"]), "the same games");
+    sandbox.succeed(["run", "e.toml", "--out=again", "--set=networks.n.sweep.seed=[3,4]"]);
+    assert_contains(&sandbox.refuse(["compare", "out", "again", "--pool"]), "the same games");
 }
 
 #[test]
 fn more_seeds_extend_a_run_as_if_they_had_been_there_from_the_start() {
     let sandbox = sandbox();
     let run =
-        |more: &[&str]| sandbox.messages(&[&["run", "e.toml", "--only=greedy"], more].concat(), 0);
+        |more: &[&str]| sandbox.messages([&["run", "e.toml", "--only=greedy"], more].concat(), 0);
     run(&["--out=grown", "--set=networks.n.sweep.seed=[2,1]", "--games=2"]);
     assert_eq!(run(&["--out=grown"]).matches("Training the network").count(), 1);
     assert_contains(&run(&["--out=grown"]), "already complete");
@@ -76,7 +76,7 @@ fn more_seeds_extend_a_run_as_if_they_had_been_there_from_the_start() {
         agents(&sandbox, &["grown"])[0]["mean_high"],
         agents(&sandbox, &["whole"])[0]["mean_high"]
     );
-    assert_eq!(sandbox.succeed(&["train", "e.toml", "--network=n"]).matches("Hash").count(), 3);
+    assert_eq!(sandbox.succeed(["train", "e.toml", "--network=n"]).matches("Hash").count(), 3);
 }
 
 #[test]
@@ -88,21 +88,21 @@ fn stop_settles_a_comparison_by_its_trainings_and_never_by_their_games_alone() {
         sandbox.write("e.toml", head.replace("30", "300") + "[agents.random]\nkind = 'random'");
     };
     config("[1, 2, 3, 4, 5, 6, 7, 8]");
-    let messages = sandbox.messages(&["run", "e.toml", "--games=200", "--out=many"], 0);
+    let messages = sandbox.messages(["run", "e.toml", "--games=200", "--out=many"], 0);
     assert_contains(&messages, "`random` against `greedy` is settled");
     let games = scores(&sandbox, "many", "random").len();
     assert!(games < 200 && scores(&sandbox, "many", "greedy[network.seed=8]").len() == games);
     assert_eq!(agents(&sandbox, &["many"])[1]["verdict"], "worse");
 
     config("[1, 2]");
-    sandbox.succeed(&["run", "e.toml", "--games=48", "--out=two"]);
+    sandbox.succeed(["run", "e.toml", "--games=48", "--out=two"]);
     assert_eq!(scores(&sandbox, "two", "random").len(), 48, "two trainings show too little");
 }
 
 #[test]
 fn a_tuning_plays_every_training() {
     let sandbox = sandbox();
-    let messages = sandbox.messages(&["tune", "e.toml"], 0);
+    let messages = sandbox.messages(["tune", "e.toml"], 0);
     assert_eq!(messages.matches("Training the network").count(), 3);
 }
 
@@ -117,7 +117,7 @@ fn a_bad_sweep_is_refused_at_its_line() {
         ("sweep.rate = [1, 2]", "a recipe sweeps only `seed`"),
     ] {
         sandbox.write("e.toml", CONFIG.replace("sweep.seed = [1, 2, 3]", sweep));
-        let message = sandbox.refuse(&["run", "e.toml"]);
+        let message = sandbox.refuse(["run", "e.toml"]);
         assert_contains(&message, "e.toml:7");
         assert_contains(&message, cause);
     }

@@ -10,7 +10,7 @@ const CACHED: &str = "cache/solution-2x2/solution.bin";
 
 /// Standard output and standard error.
 fn solve(sandbox: &Sandbox, size: &str) -> (Value, String) {
-    let outcome = sandbox.command(&["solve", "--json", "--size", size]).assert().success();
+    let outcome = sandbox.command(["solve", "--json", "--size", size]).assert().success();
     let output = outcome.get_output();
     (
         serde_json::from_slice(&output.stdout).unwrap(),
@@ -26,7 +26,7 @@ fn it_gives_the_known_counts_and_scores() {
         assert_eq!(solution["states"], states);
         assert!((solution["optimal_score"].as_f64().unwrap() - score).abs() < 1e-6);
     }
-    assert_contains(&sandbox.succeed(&["solve", "--size=3x2", "--threads=1"]), "21,752");
+    assert_contains(&sandbox.succeed(["solve", "--size=3x2", "--threads=1"]), "21,752");
 }
 
 #[test]
@@ -52,9 +52,9 @@ fn a_cached_solution_is_used_and_a_damaged_one_is_rebuilt() {
 #[test]
 fn a_size_out_of_reach_and_an_unwritable_cache_are_refused() {
     let sandbox = Sandbox::new();
-    assert_contains(&sandbox.refuse(&["solve", "--size=4x3"]), "out of reach");
+    assert_contains(&sandbox.refuse(["solve", "--size=4x3"]), "out of reach");
     sandbox.write("cache", "a file");
-    assert_contains(&sandbox.refuse(&["solve", "--size=2x2"]), "LAB_CACHE_DIR");
+    assert_contains(&sandbox.refuse(["solve", "--size=2x2"]), "LAB_CACHE_DIR");
 }
 
 #[cfg(target_os = "linux")]

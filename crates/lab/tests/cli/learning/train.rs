@@ -46,17 +46,17 @@ fn curve(sandbox: &Sandbox) -> Vec<Vec<String>> {
 #[test]
 fn it_writes_weights_that_an_agent_uses_and_a_curve_that_is_drawn() {
     let sandbox = Sandbox::new();
-    sandbox.succeed(&train("2001", &[]));
+    sandbox.succeed(train("2001", &[]));
     assert_eq!(files(&sandbox, ""), ["net", "net.curve.csv"]);
     let rows = curve(&sandbox);
     assert_eq!(rows[0], ["episodes", "moves", "games", "mean_score", "score_sd"]);
     let blocks: Vec<_> = rows[1..].iter().map(|row| [&row[0], &row[2]]).collect();
     assert_eq!(blocks, [["1000", "1000"], ["2000", "1000"], ["2001", "1"]]);
-    sandbox.succeed(&["plot", "net.curve.csv", "--out=plots", "--format=svg"]);
+    sandbox.succeed(["plot", "net.curve.csv", "--out=plots", "--format=svg"]);
     assert_eq!(files(&sandbox, "plots").len(), 1);
 
     let agent = "--agent=greedy:evaluator.kind=ntuple,evaluator.weights=net";
-    let line = sandbox.succeed(&["analyze", "--board=0x0000000000000011", agent, "--json"]);
+    let line = sandbox.succeed(["analyze", "--board=0x0000000000000011", agent, "--json"]);
     let line: serde_json::Value = serde_json::from_str(&line).unwrap();
     assert!(line["moves"][3]["value"].as_f64().unwrap() > 500.0);
 }
@@ -108,12 +108,12 @@ fn a_second_process_a_changed_recipe_and_a_damaged_checkpoint_are_refused() {
     lab.stop(Signal::KILL);
 
     let before = (fs::read(sandbox.path(CHECKPOINT)).unwrap(), curve(&sandbox));
-    assert_contains(&sandbox.refuse(&train("1000000", &["--seed=2"])), "seed 1, not seed 2");
+    assert_contains(&sandbox.refuse(train("1000000", &["--seed=2"])), "seed 1, not seed 2");
     assert!(before == (fs::read(sandbox.path(CHECKPOINT)).unwrap(), curve(&sandbox)));
 
     sandbox.write(CHECKPOINT, &before.0[..1000]);
     assert_contains(&sandbox.refuse(&endless), "cut short");
-    sandbox.succeed(&train("10", &["--fresh"]));
+    sandbox.succeed(train("10", &["--fresh"]));
     assert_eq!(curve(&sandbox).len(), 2);
 }
 
@@ -121,7 +121,7 @@ fn a_second_process_a_changed_recipe_and_a_damaged_checkpoint_are_refused() {
 fn a_schedulers_warning_writes_a_checkpoint_as_termination_does() {
     for signal in [Signal::TERM, Signal::USR1] {
         let sandbox = Sandbox::new();
-        let mut lab = Background::lab(&sandbox, &["train", "--patterns=01", "--out=net"]);
+        let mut lab = Background::lab(&sandbox, ["train", "--patterns=01", "--out=net"]);
         wait_until("the curve grows", || curve(&sandbox).len() > 1);
         assert!(!sandbox.path(CHECKPOINT).exists());
         assert_eq!(lab.stop(signal), Some(128 + signal.as_raw()));
@@ -134,14 +134,14 @@ fn a_schedulers_warning_writes_a_checkpoint_as_termination_does() {
 #[test]
 fn weights_and_their_curve_are_replaced_only_when_asked() {
     let sandbox = Sandbox::new();
-    let report = sandbox.succeed(&train("10", &[]));
-    assert_eq!(sandbox.succeed(&train("10", &[])), report);
-    assert_contains(&sandbox.refuse(&train("11", &[])), "episodes 10, not episodes 11");
-    assert_contains(&sandbox.refuse(&train("10", &["--restarts=1"])), "restarts 0, not restarts 1");
-    assert_ne!(sandbox.succeed(&train("11", &["--fresh"])), report);
+    let report = sandbox.succeed(train("10", &[]));
+    assert_eq!(sandbox.succeed(train("10", &[])), report);
+    assert_contains(&sandbox.refuse(train("11", &[])), "episodes 10, not episodes 11");
+    assert_contains(&sandbox.refuse(train("10", &["--restarts=1"])), "restarts 0, not restarts 1");
+    assert_ne!(sandbox.succeed(train("11", &["--fresh"])), report);
     fs::remove_file(sandbox.path("net")).unwrap();
-    assert_contains(&sandbox.refuse(&train("10", &[])), "net.curve.csv exists");
-    assert_eq!(sandbox.succeed(&train("10", &["--fresh"])), report);
+    assert_contains(&sandbox.refuse(train("10", &[])), "net.curve.csv exists");
+    assert_eq!(sandbox.succeed(train("10", &["--fresh"])), report);
 }
 
 #[test]
@@ -178,27 +178,27 @@ fn flags_and_a_config_give_the_same_network() {
         &report,
         "lambda 0.25, reward score, downgrade 256, restarts 1, corrected false",
     );
-    let cached = sandbox.succeed(&["train", "e.toml"]);
+    let cached = sandbox.succeed(["train", "e.toml"]);
     assert_eq!(cached.split_once("Recipe").unwrap().1, report.split_once("Recipe").unwrap().1);
 }
 
 #[test]
 fn a_recipe_is_known_by_the_weights_that_it_starts_from_and_not_by_their_path() {
     let sandbox = Sandbox::new();
-    sandbox.succeed(&train("10", &[]));
+    sandbox.succeed(train("10", &[]));
     let origin = fs::read(sandbox.path("net")).unwrap();
     sandbox.write("in/moved", &origin);
     sandbox.write("in/e.toml", "[networks.n]\nfrom = 'moved'\nepisodes = 5");
-    let cached = sandbox.succeed(&["train", "in/e.toml"]);
-    let typed = sandbox.succeed(&["train", "--from=net", "--episodes=5", "--out=more"]);
+    let cached = sandbox.succeed(["train", "in/e.toml"]);
+    let typed = sandbox.succeed(["train", "--from=net", "--episodes=5", "--out=more"]);
     assert_eq!(cached.split_once("Recipe").unwrap().1, typed.split_once("Recipe").unwrap().1);
-    assert_contains(&sandbox.refuse(&train("5", &["--from=net", "--fresh"])), "is an input");
+    assert_contains(&sandbox.refuse(train("5", &["--from=net", "--fresh"])), "is an input");
     assert!(fs::read(sandbox.path("net")).unwrap() == origin);
 
     sandbox.write("in/moved", fs::read(sandbox.path("more")).unwrap());
-    assert_ne!(sandbox.succeed(&["train", "in/e.toml"]).lines().next(), cached.lines().next());
+    assert_ne!(sandbox.succeed(["train", "in/e.toml"]).lines().next(), cached.lines().next());
     sandbox.write("in/moved", "notes");
-    assert_contains(&sandbox.refuse(&["train", "in/e.toml"]), "moved: not a usable network");
+    assert_contains(&sandbox.refuse(["train", "in/e.toml"]), "moved: not a usable network");
 }
 
 #[test]
@@ -213,18 +213,18 @@ fn a_recipe_learns_the_game_of_its_config_or_the_model_of_its_agent() {
         );
     };
     config("", "");
-    sandbox.succeed(&["run", "e.toml", "--out=own"]);
-    let usual = sandbox.succeed(&["train", "e.toml"]);
+    sandbox.succeed(["run", "e.toml", "--out=own"]);
+    let usual = sandbox.succeed(["train", "e.toml"]);
     assert_contains(&usual, "size 3x2\n");
     config("four_chance = 0.5", "");
-    assert_contains(&sandbox.refuse(&["run", "e.toml"]), "needs `model.four_chance = 0.5`");
+    assert_contains(&sandbox.refuse(["run", "e.toml"]), "needs `model.four_chance = 0.5`");
     config("four_chance = 0.5", "model.four_chance = 0.5");
-    sandbox.succeed(&["run", "e.toml", "--out=model"]);
-    assert_ne!(sandbox.succeed(&["train", "e.toml"]).lines().next(), usual.lines().next());
+    sandbox.succeed(["run", "e.toml", "--out=model"]);
+    assert_ne!(sandbox.succeed(["train", "e.toml"]).lines().next(), usual.lines().next());
 
-    sandbox.succeed(&train("5", &["--size=3x3", "--four-chance=0.5"]));
+    sandbox.succeed(train("5", &["--size=3x3", "--four-chance=0.5"]));
     let agent = "--agent=greedy:evaluator.kind=ntuple,evaluator.weights=net";
-    let message = sandbox.refuse(&["analyze", "--board=0x0000000000000011", agent]);
+    let message = sandbox.refuse(["analyze", "--board=0x0000000000000011", agent]);
     assert_contains(&message, "was trained on 3x3 with four_chance = 0.5, not on 4x4");
 }
 
@@ -247,9 +247,9 @@ fn bad_recipes_and_paths_are_refused_before_training() {
         (["--out=net", "--corrected=yes"], "`corrected` must be true or false"),
         (["e.toml", "--moves=9"], "cannot be used with"),
     ] {
-        assert_contains(&sandbox.refuse(&[&["train"][..], &args].concat()), message);
+        assert_contains(&sandbox.refuse([&["train"][..], &args].concat()), message);
     }
-    assert_contains(&sandbox.refuse(&train("9", &["--moves=9"])), "both budgets");
+    assert_contains(&sandbox.refuse(train("9", &["--moves=9"])), "both budgets");
     assert_eq!(files(&sandbox, ""), ["file"]);
 }
 
@@ -266,7 +266,7 @@ fn a_network_too_large_for_memory_is_refused() {
 #[test]
 fn a_bad_weights_file_is_named_with_the_cause() {
     let sandbox = Sandbox::new();
-    sandbox.succeed(&train("10", &[]));
+    sandbox.succeed(train("10", &[]));
     let sound = fs::read(sandbox.path("net")).unwrap();
     let mut altered = sound.clone();
     altered[sound.len() / 2] ^= 1;
@@ -277,7 +277,7 @@ fn a_bad_weights_file_is_named_with_the_cause() {
     ] {
         sandbox.write("bad.bin", content);
         let agent = "--agent=greedy:evaluator.kind=ntuple,evaluator.weights=bad.bin";
-        let message = sandbox.refuse(&["analyze", "--board=0x0000000000000011", agent]);
+        let message = sandbox.refuse(["analyze", "--board=0x0000000000000011", agent]);
         assert_contains(&message, "bad.bin: ");
         assert_contains(&message, cause);
     }
@@ -301,5 +301,5 @@ fn concurrent_processes_train_a_recipe_once_and_runs_then_use_it() {
     assert!(!messages.contains("Training"));
     let hash = outputs[0][0].split_whitespace().last().unwrap();
     assert_contains(&sandbox.read("out/manifest.json"), hash);
-    assert_contains(&sandbox.refuse(&["train", "learn.toml", "--network=tin"]), "`tiny`?");
+    assert_contains(&sandbox.refuse(["train", "learn.toml", "--network=tin"]), "`tiny`?");
 }
