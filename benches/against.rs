@@ -1,4 +1,4 @@
-//! This build against another build of `lab`. All cases take about ten minutes, and need an idle core.
+//! This build against another build of `lab`. All cases take about twenty minutes, and need an idle core.
 //!
 //! ```sh
 //! cargo bench -p benches --bench against -- /absolute/path/to/lab

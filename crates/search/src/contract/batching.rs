@@ -54,7 +54,7 @@ impl<Q: Clone + 'static, A: Clone + 'static> Batched<Q, A> {
             return self.call(questions, answers);
         };
         let (number, first) = desk.leave(self, questions);
-        let suspended = Instant::now();
+        let suspended = desk.pass_on();
         yielder.suspend(());
         let queues = &mut desk.queues.borrow_mut();
         let queue = Queue::<Q, A>::of(&mut *queues[number].1);
@@ -62,8 +62,9 @@ impl<Q: Clone + 'static, A: Clone + 'static> Batched<Q, A> {
             return Err(failure.take().unwrap_or("the call that served this game failed".into()));
         }
         answers.extend_from_slice(&queue.answers[first..][..questions.len()]);
-        let share = queue.time_taken.mul_f64(questions.len() as f64 / queue.answers.len() as f64);
-        company.waited.update(|waited| waited + suspended.elapsed().saturating_sub(share));
+        let share = queue.time_each * questions.len() as u32;
+        let away = desk.switched.get().map_or(Duration::ZERO, |resumed| resumed - suspended);
+        company.waited.update(|waited| waited + away.saturating_sub(share));
         Ok(())
     }
 
@@ -125,12 +126,22 @@ impl<'a> Company<'a> {
 #[derive(Default)]
 pub(crate) struct Desk {
     queues: RefCell<Vec<(Kinship, Box<dyn Pending>)>>,
+    /// When the game that is running took over. One look at the clock serves it and the last one.
+    switched: Cell<Option<Instant>>,
 }
 
 impl Desk {
     /// Calls each function once, with all that has been asked of it.
     pub(crate) fn answer_all(&self) {
         self.queues.borrow_mut().iter_mut().for_each(|(_, queue)| queue.answer());
+        self.pass_on();
+    }
+
+    /// Notes that whatever was running has stopped now.
+    pub(crate) fn pass_on(&self) -> Instant {
+        let now = Instant::now();
+        self.switched.set(Some(now));
+        now
     }
 
     /// Returns the number of the queue, and the place in it.
@@ -142,10 +153,10 @@ impl Desk {
         let mut queues = self.queues.borrow_mut();
         let known = queues.iter().position(|(it, _)| Arc::ptr_eq(&it.0, &batched.kinship.0));
         let number = known.unwrap_or_else(|| {
-            let (asked, answers, time_taken) = Default::default();
+            let (asked, answers, time_each) = Default::default();
             let batched = batched.clone();
             let kinship = batched.kinship.clone();
-            let queue = Queue { batched, asked, answers, time_taken, outcome: Ok(()) };
+            let queue = Queue { batched, asked, answers, time_each, outcome: Ok(()) };
             queues.push((kinship, Box::new(queue)));
             queues.len() - 1
         });
@@ -164,7 +175,7 @@ struct Queue<Q, A> {
     /// The questions of this round, and the answers to those of the last.
     asked: Vec<Q>,
     answers: Vec<A>,
-    time_taken: Duration,
+    time_each: Duration,
     /// The first game to resume takes the cause of a failure.
     outcome: Result<(), Option<AgentError>>,
 }
@@ -180,7 +191,7 @@ impl<Q: Clone + 'static, A: Clone + 'static> Pending for Queue<Q, A> {
         let started = Instant::now();
         self.answers.clear();
         self.outcome = self.batched.call(&self.asked, &mut self.answers).map_err(Some);
-        self.time_taken = started.elapsed();
+        self.time_each = started.elapsed() / self.asked.len().max(1) as u32;
         self.asked.clear();
     }
 }

@@ -74,6 +74,7 @@ fn start_each(
     };
     let body = |yielder: &Yielder<(), ()>, ()| {
         task(&mut Seat { player, company: Company::new(desk, yielder) });
+        desk.pass_on();
     };
     ScopedCoroutine::with_stack(DefaultStack::new(STACK_BYTES)?, body).scope(|coroutine| {
         let mut started: Vec<Task<'_>> = started;

@@ -13,7 +13,10 @@ impl Tree {
     /// is kept.
     pub(super) fn set_root(&mut self, board: Board) {
         let root = self.find_grandchild(board).unwrap_or(BoardNode::UNSEEN);
-        std::mem::swap(&mut self.nodes, &mut self.spare);
+        // A tree that keeps nothing stays in the memory that the caches hold.
+        if root.moves != UNOPENED {
+            std::mem::swap(&mut self.nodes, &mut self.spare);
+        }
         self.nodes.clear();
         (self.root_board, self.capped) = (board, false);
         self.nodes.boards.push(root);
