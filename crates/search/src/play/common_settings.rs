@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use engine::Size;
+use engine::Rules;
 
 use crate::contract::params::{ParamError, Params, Value};
 use crate::contract::setup::Need;
@@ -42,11 +42,11 @@ impl CommonSettings {
             &Vec::from_iter(once(("none", None)).chain(sets)),
             help,
         )?;
-        match (endgame, params.size()) {
+        match (endgame, params.rules().with_largest_tile(Rules::STANDARD.largest_tile)) {
             (None, _) => {}
-            (Some(set), Size::STANDARD) => params.need(Need::Endgame(set.name())),
-            (Some(_), size) => {
-                let reason = format!("has tables for 4x4 only, not {size}");
+            (Some(set), Rules::STANDARD) => params.need(Need::Endgame(set.name())),
+            (Some(_), model) => {
+                let reason = format!("has tables for the standard 4x4 only, not {model}");
                 return Err(params.refuse("endgame", reason));
             }
         }

@@ -197,6 +197,12 @@ fn the_parameter_asks_for_its_tables_and_for_the_standard_board() {
     assert_eq!(blueprint.needs(), [Need::Endgame("small")]);
     assert!(blueprint.player(&Setup::default()).is_err());
     assert!(configure(size("3x3")).err().unwrap().to_string().contains("4x4 only"));
+
+    let other = engine::Rules::STANDARD.with_four_chance("0.5".parse().unwrap());
+    let under_other = |spec: &str| Registry::default().configure(&spec.parse().unwrap(), other);
+    let refusal = under_other("greedy:endgame=small").err().unwrap().to_string();
+    assert!(refusal.contains("not 4x4 with four_chance = 0.5"), "{refusal}");
+    assert!(under_other("greedy:endgame=small,model.four_chance=0.1").is_ok());
 }
 
 fn stored(tables: &Tables) -> Vec<u8> {
