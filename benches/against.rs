@@ -26,23 +26,23 @@ enum Work {
     Command(&'static str),
 }
 
-/// Settings are `key=value`. Those that are the config's, and not the agent's, start with a slash.
+/// Settings are lines of TOML. Those that are the config's, and not the agent's, start with a slash.
 #[rustfmt::skip]
 const CASES: [(&str, Work); 19] = [
     ("flat", Work::Game("flat", 1600, "")),
-    ("flat_4x3", Work::Game("flat", 400, "/size=4x3")),
-    ("flat_3x3", Work::Game("flat", 400, "/size=3x3")),
+    ("flat_4x3", Work::Game("flat", 400, "/size='4x3'")),
+    ("flat_3x3", Work::Game("flat", 400, "/size='3x3'")),
     ("mcts", Work::Game("mcts", 6400, "")),
-    ("guided", Work::Game("mcts", 600, "evaluator.policy=guided")),
+    ("guided", Work::Game("mcts", 600, "evaluator.policy='guided'")),
     ("one_leaf", Work::Game("mcts", 100, "leaves=1 rollouts=1")),
     ("uct", Work::Game("mcts", 400, UCT)),
     ("uct_256", Work::Games(256, "mcts", 400, UCT)),
-    ("max", Work::Game("mcts", 1000, "evaluator.kind=heuristic")),
-    ("power_mean", Work::Game("mcts", 1000, "evaluator.kind=heuristic backup=power_mean")),
-    ("puct", Work::Game("mcts", 500, "evaluator.kind=heuristic selection=puct")),
-    ("ucb1_tuned", Work::Game("mcts", 500, "evaluator.kind=heuristic selection=ucb1_tuned")),
-    ("widening", Work::Game("mcts", 200, "evaluator.kind=heuristic chance=widening expand=board")),
-    ("expectimax", Work::Game("expectimax", 1000, "evaluator.kind=heuristic")),
+    ("max", Work::Game("mcts", 1000, "evaluator.kind='heuristic'")),
+    ("power_mean", Work::Game("mcts", 1000, "evaluator.kind='heuristic' backup='power_mean'")),
+    ("puct", Work::Game("mcts", 500, "evaluator.kind='heuristic' selection='puct'")),
+    ("ucb1_tuned", Work::Game("mcts", 500, "evaluator.kind='heuristic' selection='ucb1_tuned'")),
+    ("widening", Work::Game("mcts", 200, "evaluator.kind='heuristic' chance='widening' expand='board'")),
+    ("expectimax", Work::Game("expectimax", 1000, "evaluator.kind='heuristic'")),
     ("network", Work::Game("mcts", 400, NETWORK)),
     ("random", Work::Command("run quickstart --only random --games 100000 --threads 1 --out out")),
     ("solve", Work::Command("solve --size 3x3 --threads 1")),
@@ -51,10 +51,10 @@ const CASES: [(&str, Work); 19] = [
 ];
 
 /// Textbook UCT, spelled out for a build that has no presets.
-const UCT: &str = "selection=ucb1 root=selection backup=mean chance=sampled scaling=none \
-    exploration=300 final=visits expand=move reuse=false sharing=false leaves=1 rollouts=1 \
-    evaluator.objective=score";
-const NETWORK: &str = "evaluator.kind=ntuple evaluator.network=n /networks.n.moves=20000000";
+const UCT: &str = "selection='ucb1' root='selection' backup='mean' chance='sampled' scaling='none' \
+    exploration=300 final='visits' expand='move' reuse=false sharing=false leaves=1 rollouts=1 \
+    evaluator.objective='score'";
+const NETWORK: &str = "evaluator.kind='ntuple' evaluator.network='n' /networks.n.moves=20000000";
 
 struct Build<'a> {
     program: PathBuf,
@@ -123,15 +123,13 @@ impl Build<'_> {
             Work::Game(kind, budget, settings) => (1, kind, budget, settings),
             Work::Games(games, kind, budget, settings) => (games, kind, budget, settings),
         };
-        let config = format!("agents.only = {{ kind = '{kind}', budget.simulations = {budget} }}");
-        fs::write(folder.join("one.toml"), config).unwrap();
-        let mut line = format!("run one.toml --games {games} --seed {seed} --threads 1 --out out");
-        for setting in settings.split_whitespace() {
-            line += &match setting.strip_prefix('/') {
-                Some(setting) => format!(" --set {setting}"),
-                None => format!(" --set agents.only.{setting}"),
-            };
-        }
+        let lines = settings.split_whitespace().map(|setting| match setting.strip_prefix('/') {
+            Some(setting) => format!("{setting}\n"),
+            None => format!("agents.only.{setting}\n"),
+        });
+        let agent = format!("agents.only.kind='{kind}'\nagents.only.budget.simulations={budget}");
+        fs::write(folder.join("one.toml"), String::from_iter(lines) + &agent).unwrap();
+        let line = format!("run one.toml --games {games} --seed {seed} --threads 1 --out out");
         let seconds = self.run(&line, folder, self.cache)?;
         let [simulations, thought] = ["simulations", "think_ns"].map(|it| total(folder, it));
         Ok(if games > 1 { 1e9 * seconds } else { thought } / simulations)
