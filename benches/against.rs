@@ -54,7 +54,8 @@ const CASES: [(&str, Work); 19] = [
 const UCT: &str = "selection='ucb1' root='selection' backup='mean' chance='sampled' scaling='none' \
     exploration=300 final='visits' expand='move' reuse=false sharing=false leaves=1 rollouts=1 \
     evaluator.objective='score'";
-const NETWORK: &str = "evaluator.kind='ntuple' evaluator.network='n' /networks.n.moves=20000000";
+const NETWORK: &str = "evaluator.kind='ntuple' evaluator.network='n' \
+    /networks.n.patterns='4x6' /networks.n.moves=20000000";
 
 struct Build<'a> {
     program: PathBuf,

@@ -90,15 +90,15 @@ impl Player {
         Some(root)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ask(
         &mut self,
         Position { board, true_board }: Position,
         is_analysis: bool,
         company: &Company<'_>,
     ) -> Result<(Decision, Work), AgentError> {
-        let slides = board.slides(self.model.size);
-        if slides.len() == 0 {
+        let legal = board.legal_mask(self.model.size);
+        if legal == 0 {
             return Err("the game is over".into());
         }
         if is_analysis {
@@ -113,17 +113,21 @@ impl Player {
         let (meaning, rules, board) = (self.meaning, self.model, self.meaning.view(board));
         let question = Question { board, true_board, rules, orientation, meaning, is_analysis };
         let (rng, meter) = (&mut self.rng, &mut self.meter);
-        let decision =
+        let mut outcome =
             self.agent.choose(&mut Turn { question, rng, meter, salvaged: None, company });
         self.meter.excuse(company.take_waited());
         let work = self.meter.end_move();
-        let mut decision =
-            self.meter.failure.take().or(company.failure.take()).map_or(decision, Err)?;
-        decision.add_to_values(self.meaning.lost.into());
-        decision.direction = advice.unwrap_or(decision.direction);
-        match slides.get(decision.direction) {
-            Some(_) => Ok((decision, work)),
-            None => Err(format!("it chose {}, which is illegal", decision.direction).into()),
+        if let Some(failure) = self.meter.failure.take().or(company.failure.take()) {
+            return Err(failure);
         }
+        // A decision is large, so it is completed where it lies.
+        if let Ok(decision) = &mut outcome {
+            decision.add_to_values(self.meaning.lost.into());
+            decision.direction = advice.unwrap_or(decision.direction);
+            if legal >> decision.direction as u8 & 1 == 0 {
+                return Err(format!("it chose {}, which is illegal", decision.direction).into());
+            }
+        }
+        outcome.map(|decision| (decision, work))
     }
 }

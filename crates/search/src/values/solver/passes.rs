@@ -34,6 +34,7 @@ fn list_afterstates(solution: &mut Solution, report: Report) -> Result<(), Solve
     let total = 2 << (size.width() * size.height());
     // The boards that spawns have led to, in batches, for this layer and the next two.
     let mut arrivals: [Vec<Vec<Board>>; 3] = Default::default();
+    let (mut seen_boards, mut seen_keys) = (KeySet::default(), KeySet::default());
     for number in 0..total {
         step(report, "listing positions", number, total)?;
         let mut boards = std::mem::take(&mut arrivals[0]);
@@ -41,14 +42,16 @@ fn list_afterstates(solution: &mut Solution, report: Report) -> Result<(), Solve
         boards.push(openings.filter(|&board| layer::number_of(board) == number).collect());
 
         let count = |boards: &[Vec<Board>]| boards.iter().map(Vec::len).sum::<usize>();
-        let seen = KeySet::with_room(count(&boards));
-        boards.par_iter_mut().for_each(|batch| seen.keep_new(layer::keys(size, batch), batch));
+        seen_boards.reset(count(&boards));
+        boards
+            .par_iter_mut()
+            .for_each(|batch| seen_boards.keep_new(layer::keys(size, batch), batch));
         solution.states += count(&boards) as u64;
 
-        let seen = KeySet::with_room(4 * count(&boards));
+        seen_keys.reset(4 * count(&boards));
         let new_keys = boards.par_iter().map(|batch| {
             let mut keys = Moves::of(size, batch).keys;
-            seen.keep_new(keys.clone(), &mut keys);
+            seen_keys.keep_new(keys.clone(), &mut keys);
             keys
         });
         let mut keys = new_keys.collect::<Vec<_>>().concat();
@@ -68,7 +71,8 @@ fn list_afterstates(solution: &mut Solution, report: Report) -> Result<(), Solve
 fn value_afterstates(solution: &mut Solution, report: Report) -> Result<(), SolveError> {
     let (rules, total) = (solution.rules, solution.layers.len());
     // The values of the two layers above.
-    let mut above = [(); 2].map(|()| Table::new(&[], []));
+    let mut above = <[Table<f64>; 2]>::default();
+    above.iter_mut().for_each(|table| table.reset(&[], []));
     for (number, Layer { keys, values }) in solution.layers.iter_mut().enumerate().rev() {
         step(report, "valuing positions", total - number, total)?;
         *values = vec![0.0; keys.len()];
@@ -87,9 +91,8 @@ fn value_afterstates(solution: &mut Solution, report: Report) -> Result<(), Solv
                 }
             }
         });
-        // The farther table is dropped first, to keep the peak of memory down.
-        above[1] = std::mem::replace(&mut above[0], Table::new(&[], []));
-        above[0] = Table::new(keys, values.iter().copied());
+        above.swap(0, 1);
+        above[0].reset(keys, values.iter().copied());
     }
     let value =
         |board| solution.move_values(board).into_iter().flatten().flatten().fold(0.0, f64::max);
@@ -104,10 +107,11 @@ fn follow_optimal_play(solution: &mut Solution, report: Report) -> Result<(), So
     for (board, probability) in openings(rules) {
         arrivals[layer::number_of(board)].extend([(board, probability)]);
     }
+    let mut table = Table::default();
     for (number, Layer { keys, values }) in solution.layers.iter().enumerate() {
         step(report, "following perfect play", number, total)?;
         let (boards, probabilities) = std::mem::take(&mut arrivals[number]);
-        let table = Table::new(keys, 0..);
+        table.reset(keys, 0..);
         // The place of each board's best afterstate, which is out of range if the game is over.
         let best = boards.par_chunks(BATCH).map(|boards| {
             let moves = Moves::of(rules.size, boards).with(&table, u32::MAX);

@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 const VACANT: u32 = u32::MAX;
 
 /// Keys that any number of threads can add to.
+#[derive(Default)]
 pub(super) struct KeySet(Vec<AtomicU32>);
 
 impl KeySet {
-    /// For at most `count` keys.
-    pub(super) fn with_room(count: usize) -> Self {
-        Self((0..=count).map(|_| AtomicU32::new(VACANT)).collect())
+    /// Empties it, and makes room for `count` keys.
+    pub(super) fn reset(&mut self, count: usize) {
+        refill(&mut self.0, count + 1, || AtomicU32::new(VACANT));
     }
 
     /// Adds each key, and keeps the items of those that were new.
@@ -45,6 +46,7 @@ impl KeySet {
 }
 
 /// An item for each key, side by side so that finding it misses the cache only once.
+#[derive(Default)]
 pub(super) struct Table<T: Copy>(Vec<Slot<T>>);
 
 #[derive(Clone, Copy)]
@@ -52,9 +54,10 @@ pub(super) struct Table<T: Copy>(Vec<Slot<T>>);
 struct Slot<T>(u32, T);
 
 impl<T: Copy + Default> Table<T> {
-    pub(super) fn new(keys: &[u32], items: impl IntoIterator<Item = T>) -> Self {
-        let count = 5 * keys.len() / 2 + 1;
-        let mut slots = vec![Slot(VACANT, T::default()); count];
+    /// Replaces all that it holds.
+    pub(super) fn reset(&mut self, keys: &[u32], items: impl IntoIterator<Item = T>) {
+        let (slots, count) = (&mut self.0, 5 * keys.len() / 2 + 1);
+        refill(slots, count, || Slot(VACANT, T::default()));
         for (&key, item) in keys.iter().zip(items) {
             let mut attempt = 0;
             while slots[slot(key, attempt, count)].0 != VACANT {
@@ -62,7 +65,6 @@ impl<T: Copy + Default> Table<T> {
             }
             slots[slot(key, attempt, count)] = Slot(key, item);
         }
-        Self(slots)
     }
 
     /// Puts the item of each key at its place among `items`.
@@ -84,6 +86,14 @@ impl<T: Copy + Default> Table<T> {
         }
         unreachable!("the first pass listed every afterstate")
     }
+}
+
+/// Keeps the memory, since the system takes long to hand out more, but not much more than is needed.
+fn refill<T>(slots: &mut Vec<T>, count: usize, vacant: impl Fn() -> T) {
+    slots.clear();
+    slots.shrink_to(count + count / 2);
+    slots.reserve_exact(count);
+    slots.resize_with(count, vacant);
 }
 
 /// Where to look for a key.
