@@ -160,7 +160,7 @@ impl Advisor {
         self.copies[0].meaning()
     }
 
-    /// The exact chances in a position, if it has endgame tables that cover it.
+    /// The proven chances in a position, if it has endgame tables that cover it.
     pub(crate) fn chances(&self, position: &Game) -> Option<Chances> {
         self.copies[0].chances(position)
     }

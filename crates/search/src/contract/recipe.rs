@@ -109,6 +109,11 @@ impl EvaluatorRecipe {
 
     pub(crate) fn valuer(&self, setup: &Setup) -> Result<Valuer, AgentError> {
         let lost = self.meaning(setup)?.lost;
+        if let Some(wrap) = setup.lens.as_ref().filter(|_| !self.values_boards()) {
+            // An evaluator within this one is left as it is.
+            let plain = self.build(&Setup { lens: None, ..setup.clone() })?;
+            return Ok(Valuer::Afterstates(wrap(plain)));
+        }
         Ok(match &self.source {
             Source::Afterstates(build) if lost == 0.0 => Valuer::Afterstates(build(setup)?),
             Source::Afterstates(build) => {

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 use engine::{Backend, FourChance};
 
 use super::error::AgentError;
+use super::evaluator::Evaluator;
 
 /// What agents are built with. Start from `Setup::default()`, and meet each [`Need`].
 #[derive(Clone, Default)]
@@ -26,7 +27,11 @@ pub struct Setup {
     /// Where agents put text that is worth keeping, such as a program's error output.
     pub log: Log,
     pub(crate) provided: BTreeMap<Need, Arc<dyn Any + Send + Sync>>,
+    /// What the evaluator of the player that is being built is wrapped in.
+    pub(crate) lens: Option<Arc<Lens>>,
 }
+
+type Lens = dyn Fn(Box<dyn Evaluator>) -> Box<dyn Evaluator> + Send + Sync;
 
 impl Setup {
     /// Meets a need, with the type that [`Need`] names for it. All threads share it.

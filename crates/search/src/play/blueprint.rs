@@ -1,5 +1,7 @@
 //! A checked agent, from which players are built.
 
+use std::sync::Arc;
+
 use engine::{Rules, agent_rng};
 
 use super::common_settings::CommonSettings;
@@ -11,6 +13,7 @@ use crate::contract::meaning::Meaning;
 use crate::contract::params::{Demands, Parameter, Params};
 use crate::contract::recipe::AgentRecipe;
 use crate::contract::setup::{Need, Setup};
+use crate::values::endgame::{Probe, Tables};
 
 /// The most that the players of one thread take, unless a single one does.
 const BYTES_IN_FLIGHT: u64 = 3 << 29;
@@ -81,9 +84,15 @@ impl Blueprint {
     /// Builds the agent. Call [`Player::start_game`] before asking it for moves.
     pub fn player(&self, setup: &Setup) -> Result<Player, AgentError> {
         let tables = self.common.endgame.map(|set| setup.get(&Need::Endgame(set.name())));
+        let tables: Option<Arc<Tables>> = tables.transpose()?;
+        let mut setup = setup.clone();
+        if let Some(tables) = tables.clone() {
+            setup.lens = Some(Arc::new(move |it| Box::new(Probe::new(it, tables.clone()))));
+        }
+        let setup = &setup;
         Ok(Player {
             agent: (self.recipe.0)(setup)?,
-            tables: tables.transpose()?,
+            tables,
             model: self.model,
             rng: agent_rng(0, 0),
             meter: Meter::new(self.budget(), setup.cancel.clone()),

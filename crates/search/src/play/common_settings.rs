@@ -1,4 +1,4 @@
-//! What any agent can be given, whatever its kind: a downgraded board, and exact endgames.
+//! What any agent can be given, whatever its kind: a downgraded board, and endgame tables.
 
 use std::iter::once;
 
@@ -35,7 +35,7 @@ impl CommonSettings {
         let downgrade = read_choice(params, "downgrade", &THRESHOLDS, help)?;
         let sets = TableSet::ALL.iter().map(|&set| (set.name(), Some(set)));
         let help =
-            "The exact tables to play from where they apply, on 4x4. They are built on first use";
+            "The endgame tables to play from where they apply, on 4x4. They are built on first use";
         let endgame = read_choice(
             params,
             "endgame",

@@ -73,9 +73,9 @@ impl Player {
         self.ask(at.into(), true, &Company::default())
     }
 
-    /// The exact chances in a game's position, if the agent has endgame tables that cover it.
+    /// The proven chances in a game's position, if the agent has endgame tables that cover it.
     pub fn chances(&self, game: &Game) -> Option<Chances> {
-        self.tables.as_ref()?.chances(game.board())
+        self.tables.as_ref()?.chances(game.true_board())
     }
 
     /// How the values in its decisions are to be read.
@@ -106,7 +106,7 @@ impl Player {
         }
         let orientation = *self.orientation.get_or_insert_with(|| upright(board, self.model.size));
         self.meter.start_move();
-        let advice = self.tables.as_ref().and_then(|tables| tables.advice(board));
+        let advice = self.tables.as_ref().and_then(|tables| tables.advice(true_board));
         if let Some(direction) = advice.filter(|_| !is_analysis) {
             return Ok((Decision::new(direction), self.meter.end_move()));
         }

@@ -4,6 +4,7 @@ pub mod endgame;
 pub(crate) mod exact;
 mod heuristic;
 pub mod learning;
+mod memory;
 mod ntuple;
 mod provided;
 pub(crate) mod rollout;

@@ -1,4 +1,4 @@
-//! `lab solve`: perfect play on a small board, or in the endgames of the standard one.
+//! `lab solve`: perfect play on a small board, or tables for the endgames of the standard one.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ use crate::cli::console::print_line;
 use crate::cli::signals;
 use crate::library::Lab;
 
-/// Solve a small board or the 4x4 endgames exactly, or read the solution from the cache
+/// Solve a small board, or the likely part of the 4x4 endgames, or read that from the cache
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lab solve --size 3x2 --four-chance 0.5

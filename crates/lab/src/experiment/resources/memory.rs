@@ -1,4 +1,6 @@
-//! How much memory is left, to refuse work before allocating for it.
+//! How much memory and disk is left, to refuse work before it begins.
+
+use std::path::Path;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -34,6 +36,27 @@ pub(crate) fn check_memory(needed: u64, what: &str) -> Result<()> {
     Err(Error::input(format!("{what} needs {needed} of memory, but {available} is available")))
 }
 
+/// Refuses `what` if it takes more than is left on the disk of `file`, whose folder exists.
+pub(super) fn check_disk(needed: u64, file: &Path, what: &str) -> Result<()> {
+    let folder = file.with_file_name("");
+    let own = file.metadata().map_or(0, |it| it.len());
+    let Some(free) = free_disk(&folder).filter(|&free| free + own < needed) else { return Ok(()) };
+    let ([needed, free], folder) = ([needed - own, free].map(human::bytes), folder.display());
+    let problem = format!("{what} needs {needed} of disk in {folder}, but {free} is free");
+    Err(Error::input(problem).with_help("set LAB_CACHE_DIR to a folder with more room"))
+}
+
+#[cfg(unix)]
+fn free_disk(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(not(unix))]
+fn free_disk(_: &Path) -> Option<u64> {
+    None
+}
+
 #[cfg(unix)]
 fn address_space() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::As).current
@@ -42,4 +65,15 @@ fn address_space() -> Option<u64> {
 #[cfg(not(unix))]
 fn address_space() -> Option<u64> {
     None
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    #[test]
+    fn more_than_a_disk_holds_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let check = |needed| super::check_disk(needed, &folder.path().join("file"), "it");
+        assert!(check(1).is_ok());
+        assert!(check(1 << 62).unwrap_err().to_string().contains("of disk in"));
+    }
 }

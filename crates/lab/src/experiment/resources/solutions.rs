@@ -1,20 +1,24 @@
-//! Exact solutions of small boards and of endgames, solved once and cached.
+//! Exact solutions of small boards, and endgame tables, solved once and cached.
 
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 use engine::{FourChance, Rules};
 use search::endgame::{TableSet, Tables};
 use search::solver::{self, Progress, Solution, SolveError};
 
 use super::cache::{self, Found};
-use super::check_memory;
+use super::memory::{check_disk, check_memory};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically_with;
 use crate::base::threads;
 use crate::base::watch::Watch;
+
+/// An unfinished answer is stored at most this often.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What can be solved in layers, and stored.
 pub(crate) trait Problem: Copy + Sync {
@@ -24,17 +28,22 @@ pub(crate) trait Problem: Copy + Sync {
     fn cache_file(self) -> Result<PathBuf>;
     /// How messages call its answer.
     fn name(self) -> String;
-    /// The most memory that solving it or holding its answer takes.
-    fn bytes(self) -> Result<u64>;
-    fn solve(self, report: &dyn Fn(Progress) -> bool) -> Result<Self::Answer, SolveError>;
+    /// The most memory that solving it or holding its answer takes, and the most disk.
+    fn bytes(self) -> Result<(u64, u64)>;
+    /// Goes a step on from what is solved `so_far`.
+    fn advance(self, so_far: Option<Self::Answer>, report: Report) -> Solved<Self::Answer>;
+    fn is_finished(answer: &Self::Answer) -> bool;
     fn write(answer: &Self::Answer, output: impl Write) -> io::Result<()>;
     fn read(self, input: BufReader<File>) -> Result<Self::Answer, SolveError>;
 
     /// Refuses it if it is out of reach, or too large for the memory that is left.
     fn check(self) -> Result<()> {
-        check_memory(self.bytes()?, &self.name())
+        check_memory(self.bytes()?.0, &self.name())
     }
 }
+
+type Report<'a> = &'a dyn Fn(Progress) -> bool;
+type Solved<T> = Result<T, SolveError>;
 
 impl Problem for Rules {
     type Answer = Solution;
@@ -51,13 +60,17 @@ impl Problem for Rules {
         format!("the solution of {self}")
     }
 
-    fn bytes(self) -> Result<u64> {
+    fn bytes(self) -> Result<(u64, u64)> {
         solver::check_solvable(self.size).map_err(Error::input)?;
-        Ok(solver::memory_bytes(self.size))
+        Ok((solver::memory_bytes(self.size), solver::memory_bytes(self.size)))
     }
 
-    fn solve(self, report: &dyn Fn(Progress) -> bool) -> Result<Solution, SolveError> {
+    fn advance(self, _: Option<Solution>, report: Report) -> Solved<Solution> {
         solver::solve(self, report)
+    }
+
+    fn is_finished(_: &Solution) -> bool {
+        true
     }
 
     fn write(solution: &Solution, output: impl Write) -> io::Result<()> {
@@ -74,19 +87,24 @@ impl Problem for TableSet {
     type Answer = Tables;
 
     fn cache_file(self) -> Result<PathBuf> {
-        Ok(cache::entry(&format!("endgame-{}", self.name()))?.join("tables.bin"))
+        // Version 1 holds other tables, which a release that shares the cache may still need.
+        Ok(cache::entry(&format!("endgame-{}", self.name()))?.join("tables-2.bin"))
     }
 
     fn name(self) -> String {
         format!("the {} set of endgame tables", TableSet::name(self))
     }
 
-    fn bytes(self) -> Result<u64> {
+    fn bytes(self) -> Result<(u64, u64)> {
         Ok(TableSet::bytes(self))
     }
 
-    fn solve(self, report: &dyn Fn(Progress) -> bool) -> Result<Tables, SolveError> {
-        Tables::build(self, report)
+    fn advance(self, so_far: Option<Tables>, report: Report) -> Solved<Tables> {
+        so_far.map_or_else(|| self.blank(), Ok)?.improved(report)
+    }
+
+    fn is_finished(tables: &Tables) -> bool {
+        tables.is_finished()
     }
 
     fn write(tables: &Tables, output: impl Write) -> io::Result<()> {
@@ -94,7 +112,7 @@ impl Problem for TableSet {
     }
 
     fn read(self, input: BufReader<File>) -> Result<Tables, SolveError> {
-        Tables::read(self, input)
+        self.blank()?.read(input)
     }
 }
 
@@ -107,12 +125,21 @@ pub(crate) fn cached<P: Problem>(problem: P, threads: usize, watch: &Watch) -> R
         let pool = threads::pool(threads)?;
         pool.broadcast(|_| std::hint::black_box(Box::new(0)));
         problem.check()?;
-        watch.note(format!("Computing {} once, into {}", problem.name(), path.display()));
-        let answer = pool.install(|| solve(problem, watch))?;
-        write_atomically_with(&path, |file| P::write(&answer, file))?;
-        Ok(answer)
+        let (verb, so_far) = match read(problem, &path) {
+            Found::Sound(so_far) => ("Resuming", Some(so_far)),
+            _ => ("Computing", None),
+        };
+        check_disk(problem.bytes()?.1, &path, &problem.name())?;
+        watch.note(format!("{verb} {} once, into {}", problem.name(), path.display()));
+        pool.install(|| solve(problem, so_far, &path, watch))
     };
-    cache::read_or_build(&path.with_file_name(""), watch, || Ok(read(problem, &path)), build)
+    let finished = || {
+        Ok(match read(problem, &path) {
+            Found::Sound(answer) if !P::is_finished(&answer) => Found::Missing,
+            found => found,
+        })
+    };
+    cache::read_or_build(&path.with_file_name(""), watch, finished, build)
 }
 
 /// Like [`cached`], but gives the tables that this process still holds, if any. They take
@@ -120,7 +147,7 @@ pub(crate) fn cached<P: Problem>(problem: P, threads: usize, watch: &Watch) -> R
 pub(crate) fn shared(set: TableSet, threads: usize, watch: &Watch) -> Result<Arc<Tables>> {
     static LAST: Mutex<Weak<Tables>> = Mutex::new(Weak::new());
     let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(tables) = last().upgrade().filter(|tables| tables.set() == set) {
+    if let Some(tables) = last().upgrade().filter(|tables| set.has(tables)) {
         return Ok(tables);
     }
     let tables = Arc::new(cached(set, threads, watch)?);
@@ -136,12 +163,28 @@ fn read<P: Problem>(problem: P, path: &Path) -> Found<P::Answer> {
     }
 }
 
-fn solve<P: Problem>(problem: P, watch: &Watch) -> Result<P::Answer> {
-    let counter = watch.counter(0, 0, "layers");
-    let answer = problem.solve(&|Progress { stage, done, total, .. }| {
-        counter.report(done as u64, total as u64, &format!("({stage})"));
-        !watch.is_cancelled()
-    });
-    watch.check()?;
-    answer.map_err(Error::failed)
+/// Solves to the end, and stores the answer at `path`, as it does every so often on the way.
+fn solve<P: Problem>(
+    problem: P,
+    mut so_far: Option<P::Answer>,
+    path: &Path,
+    watch: &Watch,
+) -> Result<P::Answer> {
+    let (counter, mut stored_at) = (watch.counter(0, 0, "steps"), Instant::now());
+    loop {
+        let answer = problem.advance(so_far, &|Progress { stage, done, total, .. }| {
+            counter.report(done as u64, total as u64, &format!("({stage})"));
+            !watch.is_cancelled()
+        });
+        watch.check()?;
+        let answer = answer.map_err(Error::failed)?;
+        if P::is_finished(&answer) || stored_at.elapsed() >= CHECKPOINT_INTERVAL {
+            write_atomically_with(path, |file| P::write(&answer, file))?;
+            stored_at = Instant::now();
+        }
+        if P::is_finished(&answer) {
+            return Ok(answer);
+        }
+        so_far = Some(answer);
+    }
 }

@@ -121,7 +121,7 @@ impl Assessment {
     pub(crate) fn table(&self) -> String {
         let choice = self.decision.map(|chosen| format!("The agent plays {}.", chosen.direction));
         let goal = self.chances.map(|Chances { tile, .. }| {
-            format!("A chance is that of making the next {tile} while the large tiles stay put.")
+            format!("A chance is a proven lower bound on that of making the next {tile}.")
         });
         let lines = [self.rows()].into_iter().chain(goal).chain(choice).chain(self.effort());
         lines.chain(self.cautions().map(str::to_owned)).map(|line| line + "\n").collect()

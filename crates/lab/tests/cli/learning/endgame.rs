@@ -2,11 +2,12 @@
 
 use std::fs;
 
+use search::endgame::TableSet;
 use serde_json::Value;
 
-use crate::support::{Sandbox, assert_contains};
+use crate::support::{Sandbox, assert_contains, fixture};
 
-const CACHED: &str = "cache/endgame-tiny/tables.bin";
+const CACHED: &str = "cache/endgame-tiny/tables-2.bin";
 
 #[test]
 fn tables_are_built_once_and_again_if_damaged() {
@@ -16,11 +17,41 @@ fn tables_are_built_once_and_again_if_damaged() {
     assert_eq!(sandbox.messages(solve, 0), "");
     let facts: Value = serde_json::from_str(&sandbox.succeed(solve)).unwrap();
     let sound = fs::read(facts["file"].as_str().unwrap()).unwrap();
-    assert!(sound.len() as u64 > 2 * facts["positions"].as_u64().unwrap());
+    assert!(sound.len() as u64 > 16 * facts["positions"].as_u64().unwrap());
 
     sandbox.write(CACHED, &sound[..sound.len() - 1]);
     assert_contains(&sandbox.messages(solve, 0), "building it again");
     assert_eq!(fs::read(sandbox.path(CACHED)).unwrap(), sound);
+}
+
+#[test]
+fn a_killed_build_goes_on_from_its_last_pass_to_the_same_bytes() {
+    let (sandbox, solve) = (Sandbox::new(), ["solve", "--endgame=tiny"]);
+    sandbox.succeed(solve);
+    let sound = fs::read(sandbox.path(CACHED)).unwrap();
+    let begun = TableSet::Tiny.blank().unwrap().improved(&|_| true).unwrap();
+    begun.write(fs::File::create(sandbox.path(CACHED)).unwrap()).unwrap();
+    assert_contains(&sandbox.messages(solve, 0), "Resuming the tiny set");
+    assert!(fs::read(sandbox.path(CACHED)).unwrap() == sound);
+}
+
+#[test]
+fn the_games_of_version_1_open_but_never_mix_with_those_of_new_tables() {
+    let (sandbox, old) = (Sandbox::new(), "cache/endgame-tiny/tables.bin");
+    let stored = |name| fs::read(fixture(&format!("endgame-v1/{name}"))).unwrap();
+    sandbox.write(old, stored("tables-head.bin"));
+    for name in ["config.toml", "out/games.csv", "out/games.journal", "out/manifest.json"] {
+        sandbox.write(name, stored(name));
+    }
+    assert_contains(&sandbox.succeed(["compare", "out"]), "aided");
+    sandbox.succeed(["replay", "out", "--agent=aided", "--game=1", "--json"]);
+    let extend = ["run", "config.toml", "--out=out", "--games=3"];
+    let refusal = sandbox.refuse(extend);
+    assert_contains(&refusal, "agent `aided`: it played from endgame tables");
+    assert!(!refusal.contains("agent `plain`") && !refusal.contains("building it again"));
+    sandbox.succeed([&extend[..], &["--fresh", "--only=aided"]].concat());
+    sandbox.succeed(extend);
+    assert_eq!(fs::read(sandbox.path(old)).unwrap(), stored("tables-head.bin"));
 }
 
 #[test]
@@ -56,9 +87,8 @@ fn analyze_shows_the_chances_beside_the_values_where_tables_apply() {
     let [right, down] = [1, 2].map(|direction| &line["moves"][direction]);
     assert_eq!((&line["goal"], &line["best"]), (&32.into(), &"right".into()));
     assert!(right["chance"].as_f64().unwrap() > 0.9 && right["value"].is_f64());
-    assert_eq!(down["chance"], 0.0, "it shifts the large tiles");
-    assert_contains(&analyze(late, &[]), "0.00%");
-    assert_contains(&analyze(late, &[]), "making the next 32");
+    assert!(down["chance"].as_f64() < right["chance"].as_f64(), "it scatters the large tiles");
+    assert_contains(&analyze(late, &[]), "a proven lower bound on that of making the next 32");
     assert!(!analyze("2 2 . ./. . . ./. . . ./. . . .", &["--json"]).contains("chance"));
 }
 

@@ -1,26 +1,51 @@
 //! The sets of tables that can be asked for by name.
 
-use super::formation::{Formation, LOCKED as X};
+use engine::FourChance;
 
-/// A named choice of formations and goals.
+use super::course::Course;
+use super::tables::Tables;
+use crate::values::solver::SolveError;
+
+/// A named budget of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TableSet {
-    /// Six locked tiles and a goal of 32. It builds in a moment, and is for trying things out.
+    /// A 32 beside six large tiles. It builds in a moment, and is for trying things out.
     Tiny,
-    /// Five locked tiles with goals from 32 to 256, and six with goals from 32 to 1024.
+    /// The stretches with four to seven tiles from 512 up.
     Small,
+    /// The same stretches, with more positions.
+    Large,
 }
+
+/// A block of two rows, which grows by a column at a time.
+const BLOCK: &[u8] = &[0, 1, 4, 5, 2, 6, 3, 7, 11, 10];
+/// The same with its sixth tile at the far edge, and a square with two tiles across a gap.
+const OPEN_BLOCK: &[u8] = &[0, 1, 4, 5, 2, 7, 3, 8];
+const SQUARE_AND_PAIR: &[u8] = &[0, 1, 4, 5, 3, 7, 2, 6];
+
+const TRIAL: Course =
+    Course { large: 6, goal: 5, from: 0, shares: &[1], formations: &[BLOCK], start: None };
+
+const LATE_GAME: Course = Course {
+    large: 3,
+    goal: 10,
+    from: 512,
+    shares: &[10, 10, 20, 18, 30, 7, 5],
+    formations: &[BLOCK, BLOCK, OPEN_BLOCK, SQUARE_AND_PAIR],
+    start: None,
+};
 
 impl TableSet {
     /// Every set, from the smallest up.
-    pub const ALL: &[Self] = &[Self::Tiny, Self::Small];
+    pub const ALL: &[Self] = &[Self::Tiny, Self::Small, Self::Large];
 
     /// The name that configs use.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Tiny => "tiny",
             Self::Small => "small",
+            Self::Large => "large",
         }
     }
 
@@ -29,43 +54,29 @@ impl TableSet {
         Self::ALL.iter().copied().find(|set| set.name() == name)
     }
 
-    /// About the most memory that building or holding the tables takes.
-    pub const fn bytes(self) -> u64 {
+    /// Its course, and the most positions that it keeps.
+    fn plan(self) -> (Course, u64) {
         match self {
-            Self::Tiny => 10_000_000,
-            Self::Small => 4_000_000_000,
+            Self::Tiny => (TRIAL, 100_000),
+            Self::Small => (LATE_GAME, 40_000_000),
+            Self::Large => (LATE_GAME, 180_000_000),
         }
     }
 
-    /// In order of preference.
-    pub(super) fn formations(self) -> &'static [Formation] {
-        match self {
-            Self::Tiny => &[SIX_32],
-            Self::Small => &[
-                SIX_1024, SIX_512, FIVE_256, SIX_256, FIVE_128, SIX_128, FIVE_64, SIX_64, FIVE_32,
-                SIX_32,
-            ],
-        }
+    /// About the most memory that building it takes, and the most disk.
+    pub fn bytes(self) -> (u64, u64) {
+        let (course, budget) = self.plan();
+        Tables::bytes_for(&course, budget)
     }
-}
 
-const FIVE_32: Formation = five([4, 5, 4], [4, 4, 4, 4], 4);
-const FIVE_64: Formation = five([5, 6, 5], [5, 5, 5, 4], 4);
-const FIVE_128: Formation = five([6, 7, 6], [6, 6, 6, 5], 4);
-const FIVE_256: Formation = five([7, 8, 7], [7, 7, 7, 6], 5);
+    /// Whether these are its tables.
+    pub fn has(self, tables: &Tables) -> bool {
+        ((tables.course, tables.budget), tables.four_chance) == (self.plan(), FourChance::STANDARD)
+    }
 
-const SIX_32: Formation = six([4, 5], [4, 4, 5, 4], 3);
-const SIX_64: Formation = six([5, 6], [5, 5, 6, 4], 4);
-const SIX_128: Formation = six([6, 7], [6, 6, 7, 5], 4);
-const SIX_256: Formation = six([7, 8], [7, 7, 8, 6], 5);
-const SIX_512: Formation = six([8, 9], [8, 8, 9, 7], 6);
-const SIX_1024: Formation = six([9, 10], [9, 9, 10, 7], 5);
-
-/// From the limits of the free cells in the top two rows, in the third row, and in the last.
-const fn five([a, b, c]: [u8; 3], third: [u8; 4], last: u8) -> Formation {
-    Formation::new([[X, X, X, a], [X, X, b, c], third, [last; 4]])
-}
-
-const fn six([a, b]: [u8; 2], third: [u8; 4], last: u8) -> Formation {
-    Formation::new([[X, X, X, a], [X, X, X, b], third, [last; 4]])
+    /// Its tables before their first pass.
+    pub fn blank(self) -> Result<Tables, SolveError> {
+        let (course, budget) = self.plan();
+        Tables::new(course, budget, FourChance::STANDARD)
+    }
 }

@@ -1,95 +1,70 @@
-//! A set of solved formations, matched to a board in any orientation.
+//! What a set of tables holds.
 
-use std::io::{self, Read, Write};
+use engine::FourChance;
 
-use engine::{Board, Move, Size, Symmetry};
+use super::course::Course;
+use super::guide::Guide;
+use super::layer::Layer;
+use crate::values::solver::SolveError;
 
-use super::formation::Formation;
-use super::table::Table;
-use super::{Chances, TableSet};
-use crate::values::solver::checksummed::{Reader, Writer};
-use crate::values::solver::{Progress, SolveError, step};
+/// Passes grow to so many times the budget, since a wider table finds better play. The last pass
+/// keeps only what that play needs.
+pub(super) const WIDEST: u64 = 2;
+/// Even play that never ends the course needs a value, so that it can improve.
+const LOG_OF_A_FAILURE: f64 = -14.0;
 
-const MARK: [u8; 8] = *b"2048ENDG";
-const VERSION: u64 = 1;
-const SIZE: Size = Size::STANDARD;
-const ALWAYS_LOCKED: [(usize, usize); 5] = [(1, 1), (0, 0), (0, 1), (1, 0), (0, 2)];
-const SMALLEST_GOAL: u8 = 5;
-const HARD_GOAL: u32 = 256;
-const LEAST_CHANCE: f64 = 0.9;
-
-/// The solved formations of one [`TableSet`].
+/// The likely afterstates of a [`Course`], each with a proven lower bound on its chance.
 pub struct Tables {
-    set: TableSet,
-    tables: Vec<Table>,
+    pub(super) course: Course,
+    pub(super) budget: u64,
+    pub(super) four_chance: FourChance,
+    pub(super) passes_done: usize,
+    /// From 0, with two empty ones at the end for the spawns of the last.
+    pub(super) layers: Vec<Layer>,
+    pub(super) guides: Vec<Guide>,
+    /// What a guessed regret is multiplied by.
+    pub(super) caution: f32,
 }
 
 impl Tables {
-    /// Solves a set on the current rayon pool. `report` returns whether to go on.
-    pub fn build(set: TableSet, report: &dyn Fn(Progress) -> bool) -> Result<Self, SolveError> {
-        let (mut done, total) = (0, set.formations().iter().map(Formation::layers).sum());
-        let mut next_layer = || {
-            done += 1;
-            step(report, "valuing endgames", done - 1, total)
-        };
-        let solve = |&formation| Table::solve(formation, &mut next_layer);
-        Ok(Self { set, tables: set.formations().iter().map(solve).collect::<Result<_, _>>()? })
+    /// Tables that will keep at most `budget` afterstates, and have made no pass yet.
+    ///
+    /// # Errors
+    /// If there is no memory for them.
+    ///
+    /// # Panics
+    /// If the goal's exponent is not from 3 to 14, or the course does not end with a goal.
+    pub fn new(course: Course, budget: u64, four_chance: FourChance) -> Result<Self, SolveError> {
+        assert!((3..=14).contains(&course.goal), "the goal's exponent must be from 3 to 14");
+        let (end, last) = (course.stretches().end, course.layers().end);
+        assert!(end > 0 && end % (1 << (course.goal - 1)) == 0, "a course must end with a goal");
+        let layer =
+            |number| Layer::new(&[], if number < last { 0.0 } else { LOG_OF_A_FAILURE }, 1.0);
+        let guides = (0..=course.guide_of(last)).map(|_| Guide::new(budget));
+        let mut guides = guides.collect::<Result<Vec<_>, _>>().map_err(SolveError::Io)?;
+        for (layer, outline) in course.outlines() {
+            guides[course.guide_of(layer)].favour(outline);
+        }
+        let layers = (0..last + 2).map(layer).collect();
+        Ok(Self { course, budget, four_chance, passes_done: 0, layers, guides, caution: 1.0 })
     }
 
-    /// The chances on a 4x4 board, or `None` if no table shows a way to its goal.
-    pub fn chances(&self, board: Board) -> Option<Chances> {
-        // A board fits a formation in one orientation at most, since no symmetry keeps its shape.
-        cornered(board).find_map(|view| {
-            let mut found = self.tables.iter().filter_map(|table| look_up(table, view));
-            found.find(|chances| chances.of_best() > 0.0)
-        })
+    /// About the most memory and disk that building such tables takes.
+    pub(super) fn bytes_for(course: &Course, budget: u64) -> (u64, u64) {
+        let guides = 4 * Guide::length_for(budget) * (course.guide_of(usize::MAX) as u64 + 1);
+        let widest = WIDEST * budget;
+        // A sixteenth more is for the layers under way. A checkpoint is written beside the last.
+        (Layer::BYTES_AN_ENTRY * (widest + widest / 16) + guides, 2 * (16 * widest + guides))
     }
 
-    /// The tables' move, unless a search should do better. The tables count any shift of a locked
-    /// tile as a loss, while a search can often put the tile back. So it takes over where a goal
-    /// that is nearly always made has come into danger.
-    pub fn advice(&self, board: Board) -> Option<Move> {
-        let is_trusted = |it: &Chances| it.tile >= HARD_GOAL || it.of_best() >= LEAST_CHANCE;
-        self.chances(board).filter(is_trusted).map(|chances| chances.best())
-    }
-
-    /// The set that these are.
-    pub fn set(&self) -> TableSet {
-        self.set
-    }
-
-    /// How many afterstates the tables hold a chance for.
+    /// How many afterstates they keep.
     pub fn positions(&self) -> u64 {
-        self.tables.iter().map(Table::positions).sum()
+        self.layers.iter().map(|layer| layer.kept().len() as u64).sum()
     }
 
-    /// Writes the tables in their versioned, checksummed format.
-    pub fn write(&self, output: impl Write) -> io::Result<()> {
-        let mut output = Writer::start(output, MARK, VERSION)?;
-        self.tables.iter().try_for_each(|table| table.write(&mut output))?;
-        output.finish()
+    /// The logarithm of the best value that an afterstate of this layer is likely to lead to.
+    #[inline(always)]
+    pub(super) fn log_unit_after(&self, layer: usize) -> f64 {
+        self.layers[layer + 1].log_unit.max(self.layers[layer + 2].log_unit)
     }
-
-    /// Reads what [`Tables::write`] wrote for this set, and notices any damage.
-    pub fn read(set: TableSet, input: impl Read) -> Result<Self, SolveError> {
-        let mut input = Reader::start(input, MARK, VERSION)?;
-        let read = |&formation| Table::read(formation, &mut input);
-        let tables = set.formations().iter().map(read).collect::<Result<_, _>>()?;
-        input.finish()?;
-        Ok(Self { set, tables })
-    }
-}
-
-/// The orientations of a board in which a formation may lie in the top-left corner.
-fn cornered(board: Board) -> impl Iterator<Item = (Symmetry, Board)> {
-    let turned = Symmetry::all(SIZE).map(move |symmetry| (symmetry, symmetry.board(board, SIZE)));
-    let is_large = |board: Board, (row, column)| board.exponent(row, column) >= SMALLEST_GOAL;
-    turned.filter(move |&(_, turned)| ALWAYS_LOCKED.iter().all(|&cell| is_large(turned, cell)))
-}
-
-/// A table's chances on a board that `symmetry` turned, by the moves of the original.
-fn look_up(table: &Table, (symmetry, turned): (Symmetry, Board)) -> Option<Chances> {
-    let chances = table.formation.fits(turned).then(|| table.chances(turned))?;
-    let moves = Move::ALL.map(|direction| chances[symmetry.direction(direction) as usize]);
-    Some(Chances { moves, tile: 1 << table.formation.goal })
 }

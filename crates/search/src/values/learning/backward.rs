@@ -4,10 +4,10 @@ use engine::Afterstate;
 use fearless_simd::{f32x8, prelude::*};
 
 use super::lookups::{Indices, Lookups, Upcoming, sum};
-use super::memory::Number;
 use super::patterns::Patterns;
 use super::recipe::Recipe;
 use super::steering;
+use crate::values::memory::Number;
 
 /// Afterstates whose lookups are found together: few enough to stay in the nearest cache.
 const CHUNK: usize = 64;

@@ -9,10 +9,10 @@ use super::backward::{Pace, SharedWeights};
 use super::block::Block;
 use super::error::LearnError;
 use super::lookups::{Lookups, Upcoming, sum};
-use super::memory::Number;
 use super::recipe::Recipe;
 use super::steering;
 use crate::values::endgame;
+use crate::values::memory::Number;
 
 /// Keeps training games apart from those of an experiment with the same seed.
 const TRAINING_SEEDS: u64 = u64::from_le_bytes(*b"training");
@@ -182,7 +182,7 @@ impl<N: Number> Learner<'_, N> {
         while let Some(slide) = advice.and_then(|it| episode.board.slide(Size::STANDARD, it)) {
             earned += self.reward(slide.reward);
             episode.score += u64::from(slide.reward);
-            episode.board = slide.after.spawn(Size::STANDARD, &mut episode.spawns);
+            episode.board = slide.after.spawn(self.recipe.rules, &mut episode.spawns);
             advice = endgames.advice(episode.board);
         }
         (episode.view, episode.table_moves) = (self.view_of(episode.board), 0);

@@ -42,3 +42,7 @@ impl LearnError {
         Self::Setting { name: name.to_owned(), cause: cause.to_string() }
     }
 }
+
+pub(super) fn check_fits(needed: u64, limit: u64) -> Result<(), LearnError> {
+    if needed > limit { Err(LearnError::TooLarge { needed, limit }) } else { Ok(()) }
+}

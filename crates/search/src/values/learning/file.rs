@@ -16,8 +16,9 @@ use serde_json::json;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::error::LearnError;
-use super::memory::{Floats, check_fits};
+use super::error::check_fits;
 use super::recipe::{Recipe, Reward};
+use crate::values::memory::Floats;
 
 pub(super) const NETWORK: &str = "2048-ntuple";
 pub(super) const CHECKPOINT: &str = "2048-ntuple-checkpoint";

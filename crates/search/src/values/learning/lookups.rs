@@ -3,8 +3,8 @@
 use engine::Afterstate;
 use fearless_simd::{f32x4, f32x8, prelude::*, u8x16, u8x32, u32x8, u64x2};
 
-use super::memory::prefetch;
 use super::patterns::Patterns;
+use crate::values::memory::prefetch;
 
 /// The indices of one pattern's weights, one for each symmetry.
 pub(super) type Indices = [u32; 8];

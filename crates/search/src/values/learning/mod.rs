@@ -18,7 +18,6 @@ mod episodes;
 mod error;
 mod file;
 mod lookups;
-mod memory;
 mod network;
 mod patterns;
 mod recall;

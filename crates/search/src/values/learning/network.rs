@@ -8,8 +8,8 @@ use fearless_simd::{Level, dispatch};
 use super::error::LearnError;
 use super::file::{self, Header};
 use super::lookups::{Lookups, Upcoming, sum};
-use super::memory::Floats;
 use super::recipe::{Length, Recipe};
+use crate::values::memory::Floats;
 
 /// An n-tuple network: an afterstate's value is the sum of one weight for each pattern and symmetry.
 pub struct Network {

@@ -103,7 +103,7 @@ impl Recipe {
         let redundant = read.flag("redundant", [true, false], help)?;
 
         read.stored = Stored::IfChanged;
-        let help = "The exact tables that play where they apply, for the network to lead into";
+        let help = "The endgame tables that play where they apply, for the network to lead into";
         let sets = TableSet::ALL.iter().map(|&set| (set.name(), Some(set)));
         let sets = Vec::from_iter([("none", None)].into_iter().chain(sets));
         let endgame = read.choice("endgame", ["none"; 2], &sets, help)?;
@@ -195,14 +195,14 @@ impl Recipe {
         self.rules
     }
 
-    /// The exact tables that its trainer must be [given](super::Trainer::use_endgames).
+    /// The endgame tables that its trainer must be [given](super::Trainer::use_endgames).
     pub fn endgame(&self) -> Option<TableSet> {
         self.endgame
     }
 
     /// Refuses a training that takes more than `max_bytes` of memory.
     pub fn check_fits(&self, max_bytes: u64) -> Result<(), LearnError> {
-        super::memory::check_fits(4 * self.table_lengths().iter().sum::<u64>(), max_bytes)
+        super::error::check_fits(4 * self.table_lengths().iter().sum::<u64>(), max_bytes)
     }
 
     /// Whether it counts episodes, and changes no setting but those that are always stored.

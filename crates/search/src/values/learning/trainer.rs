@@ -9,11 +9,11 @@ use super::block::Block;
 use super::episodes::Learner;
 use super::error::LearnError;
 use super::file::{self, Header};
-use super::memory::Floats;
 use super::network::Network;
 use super::recipe::{Length, Recipe};
 use super::start;
 use crate::values::endgame;
+use crate::values::memory::Floats;
 
 /// A network in training.
 pub struct Trainer {
@@ -104,7 +104,8 @@ impl Trainer {
         cancel: &AtomicBool,
     ) -> Result<Vec<u64>, LearnError> {
         let endgames = self.endgames.as_deref();
-        if endgames.map(endgame::Tables::set) != self.recipe.endgame {
+        let has_them = |set: endgame::TableSet| endgames.is_some_and(|tables| set.has(tables));
+        if !self.recipe.endgame.map_or(endgames.is_none(), has_them) {
             let cause = "the trainer was not given the tables that its recipe names as `endgame`";
             return Err(LearnError::Unsuitable(cause.into()));
         }

@@ -54,9 +54,9 @@ pub enum SolveError {
 pub struct Progress {
     /// What the solver is doing, in a few words.
     pub stage: &'static str,
-    /// The layers done in this stage.
+    /// The layers or other steps done in this stage.
     pub done: usize,
-    /// The layers in this stage. While they are being listed, an upper bound.
+    /// The steps of this stage. While layers are being listed, an upper bound.
     pub total: usize,
 }
 

@@ -15,7 +15,9 @@ use crate::experiment::resources::cache::{self, Found};
 
 /// Where the network of a recipe is kept. Equal recipes share it, whatever they are named.
 pub(crate) fn cache_file(recipe: &NetworkRecipe) -> Result<PathBuf> {
-    let identity = format!("{}, threads {}", recipe.recipe, recipe.threads);
+    // The same words once led into the tables of version 1.
+    let tables = recipe.recipe.endgame().map_or("", |_| ", tables 2");
+    let identity = format!("{}, threads {}{tables}", recipe.recipe, recipe.threads);
     let folder = cache::entry(&format!("network-{:016x}", xxh3_64(identity.as_bytes())))?;
     Ok(folder.join("weights.safetensors"))
 }

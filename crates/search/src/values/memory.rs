@@ -1,25 +1,24 @@
 //! Large tables that are read at random, and so wait on memory.
 
 use std::cell::Cell;
+use std::io;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
-use super::error::LearnError;
-
 const ALIGNED: &str = "a mapping is page-aligned and holds whole numbers";
 
 /// Zeroed `f32`s, on huge pages where the system grants them.
-pub(super) struct Floats {
+pub(crate) struct Floats {
     mapping: MmapMut,
     /// The bytes in use.
     length: usize,
 }
 
 impl Floats {
-    pub(super) fn zeroed(numbers: u64) -> Result<Self, LearnError> {
-        let length = usize::try_from(4 * numbers).map_err(std::io::Error::other)?;
+    pub(crate) fn zeroed(numbers: u64) -> io::Result<Self> {
+        let length = usize::try_from(4 * numbers).map_err(io::Error::other)?;
         let mapping = MmapMut::map_anon(length)?;
         // Only a hint: without huge pages, lookups are slower but right.
         #[cfg(target_os = "linux")]
@@ -27,51 +26,47 @@ impl Floats {
         Ok(Self { mapping, length })
     }
 
-    pub(super) fn copy_of(numbers: &[f32]) -> Result<Self, LearnError> {
+    pub(crate) fn copy_of(numbers: &[f32]) -> io::Result<Self> {
         let mut table = Self::zeroed(numbers.len() as u64)?;
         table.numbers_mut().copy_from_slice(numbers);
         Ok(table)
     }
 
-    pub(super) fn truncate(&mut self, numbers: u64) {
+    pub(crate) fn truncate(&mut self, numbers: u64) {
         self.length = self.length.min(4 * numbers as usize);
     }
 
     #[inline]
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub(crate) fn bytes(&self) -> &[u8] {
         &self.mapping[..self.length]
     }
 
-    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.mapping[..self.length]
     }
 
     #[inline]
-    pub(super) fn numbers(&self) -> &[f32] {
+    pub(crate) fn numbers(&self) -> &[f32] {
         <[f32]>::ref_from_bytes(self.bytes()).expect(ALIGNED)
     }
 
-    pub(super) fn numbers_mut(&mut self) -> &mut [f32] {
+    pub(crate) fn numbers_mut(&mut self) -> &mut [f32] {
         <[f32]>::mut_from_bytes(self.bytes_mut()).expect(ALIGNED)
     }
 
     /// For one thread to change.
-    pub(super) fn cells(&mut self) -> &[Cell<f32>] {
+    pub(crate) fn cells(&mut self) -> &[Cell<f32>] {
         Cell::from_mut(self.numbers_mut()).as_slice_of_cells()
     }
 
     /// For several.
-    pub(super) fn share(&mut self) -> &[AtomicU32] {
+    pub(crate) fn share(&mut self) -> &[AtomicU32] {
         <[AtomicU32]>::mut_from_bytes(self.bytes_mut()).expect(ALIGNED)
     }
 }
 
-pub(super) fn check_fits(needed: u64, limit: u64) -> Result<(), LearnError> {
-    if needed > limit { Err(LearnError::TooLarge { needed, limit }) } else { Ok(()) }
-}
-
 /// An `f32` that training changes in place.
-pub(super) trait Number {
+pub(crate) trait Number {
     fn read(&self) -> f32;
     fn write(&self, value: f32);
 }
@@ -104,7 +99,7 @@ impl Number for AtomicU32 {
 
 /// Starts loading `table[index]` into the cache. Any index is harmless.
 #[inline(always)]
-pub(super) fn prefetch<T>(table: &[T], index: u32) {
+pub(crate) fn prefetch<T>(table: &[T], index: u32) {
     let address = table.as_ptr().wrapping_add(index as usize).cast::<i8>();
     #[cfg(target_arch = "x86_64")]
     {
