@@ -28,7 +28,7 @@ enum Work {
 
 /// Settings are lines of TOML. Those that are the config's, and not the agent's, start with a slash.
 #[rustfmt::skip]
-const CASES: [(&str, Work); 19] = [
+const CASES: [(&str, Work); 18] = [
     ("flat", Work::Game("flat", 1600, "")),
     ("flat_4x3", Work::Game("flat", 400, "/size='4x3'")),
     ("flat_3x3", Work::Game("flat", 400, "/size='3x3'")),
@@ -47,7 +47,6 @@ const CASES: [(&str, Work); 19] = [
     ("random", Work::Command("run quickstart --only random --games 100000 --threads 1 --out out")),
     ("solve", Work::Command("solve --size 3x3 --threads 1")),
     ("train", Work::Command("train --patterns 4x6 --moves 20000000 --out n.safetensors")),
-    ("train_plain", Work::Command("train --patterns 4x6 --episodes 10000 --rate 1 --corrected --out n.safetensors")),
 ];
 
 /// Textbook UCT, spelled out for a build that has no presets.

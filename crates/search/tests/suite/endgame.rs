@@ -174,7 +174,8 @@ fn the_bound_for_a_512_is_just_below_its_published_chance() {
     let spawns = Afterstate::from_bits(real.bits()).outcomes(SIZE);
     let best = |board| table.chances(board).unwrap().of_best();
     let bound: f64 = spawns.map(|spawn| spawn.probability * best(spawn.board)).sum();
-    assert!((0.855..=0.862_595).contains(&bound), "{bound}");
+    println!("the bound for the published position is {bound:.4}");
+    assert!((0.855..=0.862_595).contains(&bound));
     let later = board("32768 16384 8 1024/8192 4096 4 2048/2 4 2 ./. . . .");
     assert_games_bear_the_bound_out(|board| table.chances(board), later);
 }
