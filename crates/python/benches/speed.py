@@ -205,7 +205,6 @@ def race_searches() -> None:
         found = {"reward": state.rewards[:, 0], "discount": 1.0 - state.terminated}
         return mctx.RecurrentFnOutput(**found, **judged(state)), state
 
-    @jax.jit
     def theirs(state: Any) -> Any:
         root, illegal = (
             mctx.RootFnOutput(embedding=state, **judged(state)),
@@ -228,7 +227,8 @@ def race_searches() -> None:
         search()
         return descents_a_second
 
-    rival = timed(lambda: jax.block_until_ready(theirs(state)))
+    compiled = jax.jit(theirs)
+    rival = timed(lambda: jax.block_until_ready(compiled(state)))
     race("descents", {"gumbel": timed(lambda: ours.analyze(exponents))}, {"mctx with pgx": rival})
 
 
