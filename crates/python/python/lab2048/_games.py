@@ -96,9 +96,9 @@ class Games:
 
 def fingerprint(generator: np.random.Generator) -> object:
     """Equal only as long as the generator is neither replaced, nor set, nor drawn from."""
-    source = generator.bit_generator
-    # The states of the other sources hold arrays, which `==` cannot compare.
-    return source, source.state if type(source) is np.random.PCG64 else pickle.dumps(source.state)
+    state = generator.bit_generator.state
+    # The states of the other kinds hold arrays, which `==` cannot compare.
+    return generator, state if state["bit_generator"] == "PCG64" else pickle.dumps(state)
 
 
 def frame(board: Boards, render_mode: str | None) -> Any:
