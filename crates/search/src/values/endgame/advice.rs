@@ -5,7 +5,6 @@ use fearless_simd::{Level, dispatch};
 
 use super::appraisal::Appraisal;
 use super::course::Tiles;
-use super::keys::cells_from;
 use super::tables::Tables;
 
 /// The tables play if they prove this share of what a position of its value usually has proven.
@@ -38,8 +37,7 @@ impl Tables {
         });
         let all = slides.zip(&found.worths);
         let (slide, worth) = all.reduce(|a, b| if b.1.value > a.1.value { b } else { a })?;
-        let steps = |bits| cells_from(bits, self.course.step()).count_ones();
-        let ends_stretch = steps(slide.after.bits()) > steps(board.bits());
+        let ends_stretch = self.course.ends_stretch(board.bits(), slide.after.bits());
         (ends_stretch || self.trusts(worth.value, worth.bound, layer)).then_some(slide.direction)
     }
 }

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as select;
 
 use super::guide::LANES;
-use super::keys::{LARGE, cells_from, key};
+use super::keys::{LARGE, cells_from, key, masked_from};
 use super::layer::Bucket;
 use super::tables::Tables;
 
@@ -62,8 +62,9 @@ impl Appraisal {
         self.wanted.resize(self.keys.len(), false);
         self.made.clear();
         for (place, bits) in self.keys.iter_mut().enumerate() {
-            if cells_from(*bits, course.goal) != cells_from(*bits, LARGE) {
-                *bits |= cells_from(*bits, course.goal) * 0xF;
+            let masked = masked_from(*bits, course.goal);
+            if masked != *bits {
+                *bits = masked;
                 self.made.push(place);
                 self.wanted[place] = true;
             }

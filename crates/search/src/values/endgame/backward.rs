@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::forward::Chosen;
 use super::guide::LANES;
-use super::keys::cells_from;
 use super::layer::{Entry, Layer};
 use super::outlook::{CHUNK, Outlook};
 use super::tables::Tables;
@@ -44,7 +43,6 @@ pub(super) fn value(
 #[inline(always)]
 fn back_up(tables: &Tables, layer: usize, outlook: &mut Outlook, keys: &[u64]) -> Vec<Entry> {
     outlook.look(tables, layer, keys, None);
-    let steps = |key| cells_from(key, tables.course.step()).count_ones();
     let mut entries = Vec::with_capacity(keys.len());
     for (number, &key) in keys.iter().enumerate() {
         let (mut values, mut bounds) = (0.0, 0.0);
@@ -53,7 +51,7 @@ fn back_up(tables: &Tables, layer: usize, outlook: &mut Outlook, keys: &[u64]) -
             for places in outlook.spawns(tile, number) {
                 let (mut value, mut bound) = (0.0, 0.0);
                 for place in places.map(usize::from) {
-                    let ends_stretch = steps(found.keys[place]) > steps(key);
+                    let ends_stretch = tables.course.ends_stretch(key, found.keys[place]);
                     value = larger(value, found.worths[place].value);
                     bound = larger(bound, larger(found.worths[place].bound, ends_stretch.into()));
                 }

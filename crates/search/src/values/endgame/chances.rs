@@ -3,7 +3,7 @@
 use engine::{Afterstate, Board, Move, Rules, Size, WideBoard};
 
 use super::course::Tiles;
-use super::keys::{cells_from, key};
+use super::keys::{key, masked_from};
 use super::tables::Tables;
 
 /// From an afterstate that is not kept, it looks so many moves ahead for a way back.
@@ -45,11 +45,10 @@ impl Tables {
 
     /// For an afterstate of this layer, which a move on `board` gave.
     fn bound(&self, board: Board, after: Afterstate, layer: usize, depth: u32) -> f64 {
-        let steps = |bits| cells_from(bits, self.course.step()).count_ones();
-        if steps(after.bits()) > steps(board.bits()) {
+        if self.course.ends_stretch(board.bits(), after.bits()) {
             return 1.0;
         }
-        let key = key(after.bits() | (cells_from(after.bits(), self.course.goal) * 0xF));
+        let key = key(masked_from(after.bits(), self.course.goal));
         if let Some(entry) = self.layers.get(layer).and_then(|layer| layer.find(key)) {
             return entry.bound.into();
         }

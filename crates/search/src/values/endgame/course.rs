@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use engine::{Afterstate, Board, WideBoard};
 
-use super::keys::{LARGE, cells_from, small_layer};
+use super::keys::{LARGE, cells_from, masked_from, small_layer};
 
 /// The exponent of 512. A stretch ends with the next such tile, unless the goal is smaller.
 const LARGEST_STEP: u32 = 9;
@@ -39,6 +39,12 @@ impl Course {
     /// The exponent of the tile that ends a stretch.
     pub(super) fn step(&self) -> u32 {
         self.goal.min(LARGEST_STEP)
+    }
+
+    /// Whether such a tile has been made between these two positions.
+    #[inline(always)]
+    pub(super) fn ends_stretch(&self, before: u64, after: u64) -> bool {
+        cells_from(after, self.step()).count_ones() > cells_from(before, self.step()).count_ones()
     }
 
     /// The layers from the start to the first in which the last goal can be made.
@@ -81,7 +87,7 @@ impl Course {
         if tiles.repeated >> least != 0 || !(self.large..self.large_at_end()).contains(&large) {
             return None;
         }
-        let bits = tiles.bits | (cells_from(tiles.bits, least) * 0xF);
+        let bits = masked_from(tiles.bits, least);
         let layer = self.layer_of(bits);
         self.layers().contains(&layer).then_some((Board::from_bits(bits), layer))
     }

@@ -8,7 +8,7 @@ use std::io;
 
 use engine::{Board, Size};
 
-use super::keys::{GOLDEN, cells_from, scrambled, tiles_from};
+use super::keys::{GOLDEN, cells_from, masked_from, scrambled, tiles_from};
 use crate::values::memory::Floats;
 
 /// Afterstates that are looked up together, in vector lanes.
@@ -87,7 +87,7 @@ impl Guide {
         let (mut contexts, mut images) = ([[0; LANES]; IN_CONTEXT], [[0; LANES]; 8]);
         for lane in 0..LANES {
             // Most features take a 512 for a large tile, so that two stretches learn from each other.
-            let key = keys[lane] | (cells_from(keys[lane], 9) * 0xF);
+            let key = masked_from(keys[lane], 9);
             let (from_64, layer) = (tiles_from(key, 6), scrambled(layers[lane] + 1));
             let seen = [
                 tiles_from(keys[lane], 9),

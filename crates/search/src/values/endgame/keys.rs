@@ -21,6 +21,12 @@ pub(super) const fn tiles_from(bits: u64, least: u32) -> u64 {
     bits & (cells_from(bits, least) * 0xF)
 }
 
+/// With [`LARGE`] in place of each tile whose exponent is at least `least`.
+#[inline(always)]
+pub(super) const fn masked_from(bits: u64, least: u32) -> u64 {
+    bits | (cells_from(bits, least) * 0xF)
+}
+
 /// One key for the eight images of an afterstate. The larger tiles choose among the images before
 /// the smaller ones do, so a formation keeps facing one way, and the guide learns it only once.
 #[inline(always)]
