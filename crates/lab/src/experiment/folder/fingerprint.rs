@@ -23,6 +23,9 @@ impl Fingerprint {
     /// Every agent whose answers repeat is asked about at least so many.
     pub(crate) const FEWEST_POSITIONS: usize = 12;
 
+    /// Under this name, the `code` of an agent that has endgame tables holds their version.
+    pub(crate) const TABLES: &str = "endgame tables";
+
     /// Text that is equal for equal agents, however many positions there was time for.
     pub(crate) fn outline(&self) -> String {
         match self.answers.is_empty() {
@@ -43,7 +46,10 @@ impl Fingerprint {
         let differs =
             |(name, hash): &(&String, _)| other.code.get(*name).is_some_and(|it| it != *hash);
         let (name, _) = self.code.iter().find(differs)?;
-        Some(format!("{} differs", escape::quoted(name)))
+        Some(match name.as_str() {
+            Self::TABLES => "it played from endgame tables of another version".to_owned(),
+            _ => format!("{} differs", escape::quoted(name)),
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use engine::{LargestTile, Rules, Size};
 use search::suggest;
 use serde::{Deserialize, Serialize};
 
+use super::fingerprint::Fingerprint;
 use super::{AgentEntry, ArenaEntry, Environment, Shard, layout};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
@@ -123,6 +124,14 @@ impl Manifest {
             let words = shlex::split(&self.command).unwrap_or_default();
             let settings = words.windows(2).filter(|pair| pair[0] == "--set");
             self.overrides.settings = settings.map(|pair| pair[1].clone()).collect();
+            // Nor did they record that their endgame tables were of version 1.
+            for agent in &mut self.agents {
+                let set = agent.parameters.get("endgame").and_then(|it| it.as_str());
+                if matches!(set, Some("tiny" | "small")) {
+                    let code = [(Fingerprint::TABLES.into(), format!("{:016x}", 1))].into();
+                    agent.fingerprint = Some(Fingerprint { code, answers: String::new() });
+                }
+            }
         }
         // Only the config tells which parameters were given.
         if self.format_version < 2 {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use search::{Need, Registry};
+use search::Registry;
 
 use super::{Examiner, refuse_changes};
 use crate::base::error::Result;
@@ -86,19 +86,14 @@ pub(super) fn add_fingerprints(
     }
     for (agent, (examiner, (variant, examined))) in manifest.agents.iter_mut().zip(all) {
         let name = &variant.name;
-        let is_unrecorded = earlier.get(name) == Some(&None);
-        let has_tables = variant.blueprint.needs().iter().any(|it| matches!(it, Need::Endgame(_)));
-        let other_tables = (is_unrecorded && has_tables)
-            .then(|| "it played from endgame tables that this release no longer has".into());
-        if is_unrecorded && !variant.is_built_in(examiner.plan.rules) {
+        if earlier.get(name) == Some(&None) && !variant.is_built_in(examiner.plan.rules) {
             examiner.watch.warn(format!(
                 "the release that saved the games of `{name}` kept no record of its code, so it is \
                  taken to be unchanged"
             ));
         }
         agent.fingerprint = Some(examined.fingerprint);
-        let change = examined.change.or(other_tables);
-        changes.extend(change.filter(|_| !vouched.contains(name)).map(|it| (&**name, it)));
+        changes.extend(examined.change.filter(|_| !vouched.contains(name)).map(|it| (&**name, it)));
     }
     let flags = ["--fresh --only", "--vouch"];
     let [again, vouch] = flags.map(|flag| remedy(flag, changes.iter().map(|change| change.0)));

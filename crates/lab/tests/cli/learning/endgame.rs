@@ -45,6 +45,9 @@ fn the_games_of_version_1_open_but_never_mix_with_those_of_new_tables() {
     }
     assert_contains(&sandbox.succeed(["compare", "out"]), "aided");
     sandbox.succeed(["replay", "out", "--agent=aided", "--game=1", "--json"]);
+    sandbox.succeed(["run", "config.toml", "--out=new", "--seed=9"]);
+    let refusal = sandbox.refuse(["compare", "out", "new", "--pool"]);
+    assert_contains(&refusal, "it played from endgame tables");
     let extend = ["run", "config.toml", "--out=out", "--games=3"];
     let refusal = sandbox.refuse(extend);
     assert_contains(&refusal, "agent `aided`: it played from endgame tables");

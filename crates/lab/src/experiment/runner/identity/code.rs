@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::base::files::hash_of;
 use crate::base::threads::lock;
 use crate::experiment::config::{Plan, Variant};
+use crate::experiment::folder::Fingerprint;
 
 /// A file's size, and when it was written.
 type Stamp = (u64, SystemTime);
@@ -57,6 +58,7 @@ impl<'a> Code<'a> {
         let inputs = inputs.filter_map(|(name, _)| self.hash(&name).map(|hash| (name, hash)));
         let sources = variant.blueprint.needs().iter().filter_map(|need| match need {
             Need::Source { name, text } => Some((name.clone(), xxh3_64(text.as_bytes()))),
+            Need::Endgame(_) => Some((Fingerprint::TABLES.into(), 2)),
             _ => None,
         });
         inputs.chain(sources).map(|(name, hash)| (name, format!("{hash:016x}"))).collect()
