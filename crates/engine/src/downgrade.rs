@@ -23,12 +23,12 @@ impl Board {
     #[inline]
     #[must_use]
     pub fn downgraded(self, threshold: u32) -> Self {
-        self.closing_gaps(LEAST_GAP, threshold)
+        self.closing_gaps(0, threshold)
     }
 
-    /// Like [`Board::downgraded`], but leaves one value missing: the smallest, from 64 up, that is
-    /// above every pair of equal tiles. The merges at hand then end where they do on the true
-    /// board, instead of seeming to run on into the large tiles.
+    /// Like [`Board::downgraded`], but leaves missing the smallest value from 64 up, and the
+    /// smallest above each pair of equal tiles. The merges at hand then end where they do on the
+    /// true board, instead of seeming to run on into larger tiles.
     ///
     /// ```
     /// use engine::Board;
@@ -46,24 +46,26 @@ impl Board {
             let tile = 1 << (self.bits() >> (4 * cell) & 0xF);
             (present, repeated) = (present | tile, repeated | present & tile);
         }
-        let above_pairs = (repeated << 1 | 1 << LEAST_GAP).ilog2();
-        let kept = above_pairs + (present >> above_pairs).trailing_ones();
-        self.closing_gaps(kept + 1, threshold)
+        // Adding a tile's bit carries up to the first value that is missing.
+        let gap_from = |exponent: u32| (present + (1 << exponent)) & !present;
+        let pairs = (LEAST_GAP..16).filter(|exponent| repeated >> exponent & 1 == 1);
+        self.closing_gaps(pairs.map(gap_from).fold(gap_from(LEAST_GAP), |a, b| a | b), threshold)
     }
 
+    /// `kept` has a bit for each exponent that must stay missing.
     #[inline]
-    fn closing_gaps(self, least_gap: u32, threshold: u32) -> Self {
+    fn closing_gaps(self, kept: u32, threshold: u32) -> Self {
         let allowed = threshold.saturating_sub(1).checked_ilog2().unwrap_or(0).min(15);
         let mut bits = self.bits();
         if bits::nibbles_above(bits, allowed) == 0 || self.has_two_32768s() {
             return self;
         }
-        let mut present = exponents_in(bits);
-        while present.ilog2() > allowed
-            && let Some(gap) = largest_gap(present).filter(|&gap| gap >= least_gap)
-        {
+        let present = exponents_in(bits);
+        let mut taken = present | kept & ((1 << present.ilog2()) - 1);
+        for _ in allowed..taken.ilog2() {
+            let Some(gap) = largest_gap(taken).filter(|&gap| gap >= LEAST_GAP) else { break };
             bits -= bits::nibbles_above(bits, gap);
-            present = present & ((1 << gap) - 1) | present >> (gap + 1) << gap;
+            taken = taken & ((1 << gap) - 1) | taken >> (gap + 1) << gap;
         }
         Self::from_bits(bits)
     }

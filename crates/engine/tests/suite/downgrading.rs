@@ -29,12 +29,14 @@ proptest! {
         let is_stuck = tiles.iter().filter(|&&tile| tile == 32768).count() > 1;
         let values = || (6..17).map(|exponent| 1_u32 << exponent);
         let count = |value: u32| tiles.iter().filter(|&&tile| tile == value).count();
-        let can_be_kept = |&gap: &u32| count(gap) == 0 && values().all(|it| it < gap || count(it) < 2);
-        let kept = if keeps_gap { values().find(can_be_kept).unwrap() } else { 0 };
-        while let Some(&largest) = tiles.iter().max().filter(|&&tile| tile >= threshold && !is_stuck) {
-            let mut values = values().rev().filter(|&value| value > kept);
-            let Some(gap) = values.find(|tile| *tile < largest && !tiles.contains(tile)) else { break };
-            tiles.iter_mut().filter(|tile| **tile > gap).for_each(|tile| *tile /= 2);
+        let gap_from = |least: u32| values().find(|&it| it >= least && count(it) == 0);
+        let starts = values().filter(|&it| keeps_gap && (it == 64 || count(it) > 1));
+        let kept = Vec::from_iter(starts.filter_map(gap_from));
+        let gaps = Vec::from_iter(values().rev().filter(|it| count(*it) == 0 && !kept.contains(it)));
+        for gap in gaps {
+            if tiles.iter().any(|&tile| tile >= threshold) && !is_stuck {
+                tiles.iter_mut().filter(|tile| **tile > gap).for_each(|tile| *tile /= 2);
+            }
         }
         let downgraded = match keeps_gap {
             true => board.downgraded_keeping_gap(threshold),
