@@ -20,7 +20,7 @@ pub(crate) static TINY: LazyLock<Arc<Tables>> =
 
 fn unsolved(budget: u64, four_chance: FourChance) -> Tables {
     let start = Some(Afterstate::from_bits(0x0001_2FFF_FFFF_FFFF));
-    let course = Course { large: 11, goal: 4, from: 0, shares: &[1], formations: &[], start };
+    let course = Course { large: 11, goal: 4, from: 0, shares: &[1], formation: &[], start };
     Tables::new(course, budget, four_chance).unwrap()
 }
 
@@ -92,7 +92,7 @@ fn with_little_room_they_fall_short_but_are_never_too_high() {
 #[test]
 fn a_course_of_two_goals_proves_each_of_its_stretches() {
     let start = Some(Afterstate::from_bits(0x0001_22FF_FFFF_FFFF));
-    let course = Course { large: 10, goal: 4, from: 0, shares: &[1, 1], formations: &[], start };
+    let course = Course { large: 10, goal: 4, from: 0, shares: &[1, 1], formation: &[], start };
     let tables = solved(Tables::new(course, 500_000, FourChance::STANDARD).unwrap());
     let mut recursion = Recursion(Rules::STANDARD, HashMap::new());
     let first = "32768 16384 8192 4096/2048 1024 512 256/128 64 4 4/2 2 . .";
@@ -166,9 +166,8 @@ fn games_bear_the_bound_out() {
 #[ignore = "takes many minutes"]
 fn the_bound_for_a_512_is_just_below_its_published_chance() {
     let start = Afterstate::from_bits(0x000F_0021_F2FF_03FF);
-    let formations: &[&[u8]] = &[&[0, 1, 4, 5, 3, 7, 2, 6, 10, 9]];
-    let course =
-        Course { large: 6, goal: 9, from: 0, shares: &[1], formations, start: Some(start) };
+    let formation = &[0, 1, 4, 5, 3, 7, 2, 6, 10, 9];
+    let course = Course { large: 6, goal: 9, from: 0, shares: &[1], formation, start: Some(start) };
     let table = solved(Tables::new(course, 50_000_000, FourChance::STANDARD).unwrap());
     let real = board("32768 16384 8 ./8192 4096 4 2048/2 4 . ./1024 . . .");
     let spawns = Afterstate::from_bits(real.bits()).outcomes(SIZE);
@@ -200,7 +199,7 @@ fn an_agent_plays_from_the_tables_where_they_apply_and_searches_elsewhere() {
 }
 
 #[test]
-fn a_search_takes_over_where_the_tables_prove_little() {
+fn a_search_takes_over_where_the_tables_prove_nothing() {
     let scattered = board("4096 2 4 2048/8 256 2 4/2 4 512 8/1024 2 . 64");
     assert_eq!(TINY.advice(scattered), None);
     assert!(
@@ -224,7 +223,7 @@ fn a_search_sees_the_tables_values_on_the_scale_of_its_evaluator() {
     assert!(values("").into_iter().flatten().all(|value| value == 100_000.0));
     for downgrade in ["never", "256"] {
         let probed = values(&format!(",endgame=tiny,downgrade={downgrade}"));
-        assert!((100_500.0..103_000.0).contains(&probed[best].unwrap()), "{probed:?}");
+        assert!((100_450.0..100_501.0).contains(&probed[best].unwrap()), "{probed:?}");
         assert_eq!(probed.into_iter().flatten().reduce(f64::max), probed[best]);
     }
 }

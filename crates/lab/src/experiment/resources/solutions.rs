@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use engine::{FourChance, Rules};
 use search::endgame::{TableSet, Tables};
-use search::solver::{self, Progress, Solution, SolveError};
+use search::solver::{self, Bytes, Progress, Solution, SolveError};
 
 use super::cache::{self, Found};
 use super::memory::{check_disk, check_memory};
@@ -28,18 +28,13 @@ pub(crate) trait Problem: Copy + Sync {
     fn cache_file(self) -> Result<PathBuf>;
     /// How messages call its answer.
     fn name(self) -> String;
-    /// The most memory that solving it or holding its answer takes, and the most disk.
-    fn bytes(self) -> Result<(u64, u64)>;
+    /// Refuses it if it is out of reach.
+    fn bytes(self) -> Result<Bytes>;
     /// Goes a step on from what is solved `so_far`.
     fn advance(self, so_far: Option<Self::Answer>, report: Report) -> Solved<Self::Answer>;
     fn is_finished(answer: &Self::Answer) -> bool;
     fn write(answer: &Self::Answer, output: impl Write) -> io::Result<()>;
     fn read(self, input: BufReader<File>) -> Result<Self::Answer, SolveError>;
-
-    /// Refuses it if it is out of reach, or too large for the memory that is left.
-    fn check(self) -> Result<()> {
-        check_memory(self.bytes()?.0, &self.name())
-    }
 }
 
 type Report<'a> = &'a dyn Fn(Progress) -> bool;
@@ -60,9 +55,10 @@ impl Problem for Rules {
         format!("the solution of {self}")
     }
 
-    fn bytes(self) -> Result<(u64, u64)> {
+    fn bytes(self) -> Result<Bytes> {
         solver::check_solvable(self.size).map_err(Error::input)?;
-        Ok((solver::memory_bytes(self.size), solver::memory_bytes(self.size)))
+        let bytes = solver::memory_bytes(self.size);
+        Ok(Bytes { to_hold: bytes, to_solve: bytes, on_disk: bytes })
     }
 
     fn advance(self, _: Option<Solution>, report: Report) -> Solved<Solution> {
@@ -95,7 +91,7 @@ impl Problem for TableSet {
         format!("the {} set of endgame tables", TableSet::name(self))
     }
 
-    fn bytes(self) -> Result<(u64, u64)> {
+    fn bytes(self) -> Result<Bytes> {
         Ok(TableSet::bytes(self))
     }
 
@@ -118,28 +114,30 @@ impl Problem for TableSet {
 
 /// The answer to a problem. One that is missing from the cache, or damaged, is solved and stored.
 pub(crate) fn cached<P: Problem>(problem: P, threads: usize, watch: &Watch) -> Result<P::Answer> {
-    problem.check()?;
-    let path = problem.cache_file()?;
+    let (bytes, name, path) = (problem.bytes()?, problem.name(), problem.cache_file()?);
+    check_memory(if path.exists() { bytes.to_hold } else { bytes.to_solve }, &name)?;
     let build = || {
         // Each thread takes address space of its own, so the check is made again beside them.
         let pool = threads::pool(threads)?;
         pool.broadcast(|_| std::hint::black_box(Box::new(0)));
-        problem.check()?;
-        let (verb, so_far) = match read(problem, &path) {
+        check_memory(bytes.to_solve, &name)?;
+        check_disk(bytes.on_disk, &checkpoint_of(&path), &name)?;
+        let (verb, so_far) = match read(problem, &checkpoint_of(&path)) {
             Found::Sound(so_far) => ("Resuming", Some(so_far)),
-            _ => ("Computing", None),
+            Found::Damaged(cause) => {
+                watch.warn(format!("{cause}; building it again"));
+                ("Computing", None)
+            }
+            Found::Missing => ("Computing", None),
         };
-        check_disk(problem.bytes()?.1, &path, &problem.name())?;
-        watch.note(format!("{verb} {} once, into {}", problem.name(), path.display()));
+        watch.note(format!("{verb} {name} once, into {}", path.display()));
         pool.install(|| solve(problem, so_far, &path, watch))
     };
-    let finished = || {
-        Ok(match read(problem, &path) {
-            Found::Sound(answer) if !P::is_finished(&answer) => Found::Missing,
-            found => found,
-        })
-    };
-    cache::read_or_build(&path.with_file_name(""), watch, finished, build)
+    cache::read_or_build(&path.with_file_name(""), watch, || Ok(read(problem, &path)), build)
+}
+
+fn checkpoint_of(path: &Path) -> PathBuf {
+    path.with_extension("unfinished")
 }
 
 /// Like [`cached`], but gives the tables that this process still holds, if any. They take
@@ -163,7 +161,7 @@ fn read<P: Problem>(problem: P, path: &Path) -> Found<P::Answer> {
     }
 }
 
-/// Solves to the end, and stores the answer at `path`, as it does every so often on the way.
+/// Solves to the end, and stores the answer at `path`. On the way it keeps a checkpoint.
 fn solve<P: Problem>(
     problem: P,
     mut so_far: Option<P::Answer>,
@@ -178,12 +176,16 @@ fn solve<P: Problem>(
         });
         watch.check()?;
         let answer = answer.map_err(Error::failed)?;
-        if P::is_finished(&answer) || stored_at.elapsed() >= CHECKPOINT_INTERVAL {
-            write_atomically_with(path, |file| P::write(&answer, file))?;
-            stored_at = Instant::now();
-        }
+        let write = |path: &Path| write_atomically_with(path, |file| P::write(&answer, file));
         if P::is_finished(&answer) {
+            write(path)?;
+            // A short solve has written none.
+            let _ = std::fs::remove_file(checkpoint_of(path));
             return Ok(answer);
+        }
+        if stored_at.elapsed() >= CHECKPOINT_INTERVAL {
+            write(&checkpoint_of(path))?;
+            stored_at = Instant::now();
         }
         so_far = Some(answer);
     }

@@ -30,9 +30,11 @@ fn a_killed_build_goes_on_from_its_last_pass_to_the_same_bytes() {
     sandbox.succeed(solve);
     let sound = fs::read(sandbox.path(CACHED)).unwrap();
     let begun = TableSet::Tiny.blank().unwrap().improved(&|_| true).unwrap();
-    begun.write(fs::File::create(sandbox.path(CACHED)).unwrap()).unwrap();
+    let checkpoint = sandbox.path(CACHED).with_extension("unfinished");
+    begun.write(fs::File::create(&checkpoint).unwrap()).unwrap();
+    fs::remove_file(sandbox.path(CACHED)).unwrap();
     assert_contains(&sandbox.messages(solve, 0), "Resuming the tiny set");
-    assert!(fs::read(sandbox.path(CACHED)).unwrap() == sound);
+    assert!(fs::read(sandbox.path(CACHED)).unwrap() == sound && !checkpoint.exists());
 }
 
 #[test]

@@ -28,9 +28,9 @@ pub struct Course {
     pub from: u32,
     /// Each stretch's share of the positions. The last one must end with a goal.
     pub shares: &'static [u8],
-    /// Each lists cells, numbered row by row, in the order in which the tiles lie from the largest
-    /// down. Play starts in them, and is free to leave them.
-    pub formations: &'static [&'static [u8]],
+    /// Cells, numbered row by row, in the order in which the tiles lie from the largest down. Play
+    /// starts in it, and is free to leave it.
+    pub formation: &'static [u8],
     /// One afterstate to start from instead, with a 32768 for each large tile.
     pub start: Option<Afterstate>,
 }
@@ -128,5 +128,25 @@ impl Tiles {
                 repeated: tiles.repeated | tiles.present & 1 << exponent,
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_four_largest_tiles_stand_in_for_large_ones_if_they_differ_and_are_128_or_more() {
+        let shares = &[1, 1, 1];
+        let course = Course { large: 3, goal: 10, from: 512, shares, formation: &[], start: None };
+        let views = |top: &str| {
+            let board: Board = format!("{top}/8 4 . ./. . . ./. . . .").parse().unwrap();
+            Vec::from_iter(course.views(&Tiles::on(board.into())))
+        };
+        let late = views("8192 4096 2048 1024");
+        assert_eq!(late, [(Board::from_bits(0x0023_FFFF), 512 + 6)]);
+        assert_eq!(views("2048 512 256 128"), late);
+        assert_eq!(views("2048 512 256 64"), []);
+        assert_eq!(views("2048 512 256 256"), []);
     }
 }

@@ -53,13 +53,11 @@ impl Tables {
         Ok(self)
     }
 
-    /// All that was asked for. A hash stands for the shares, the formations and the start.
+    /// All that was asked for. A hash stands for the shares, the formation and the start.
     fn identity(&self) -> [u64; 6] {
-        let Course { large, goal, from, shares, formations, start } = self.course;
+        let Course { large, goal, from, shares, formation, start } = self.course;
         let start = start.map_or(0, |it| it.bits()).to_le_bytes();
-        let rest = xxhash_rust::xxh3::xxh3_64(
-            &[shares, &formations.join(&u8::MAX), &start].join(&u8::MAX),
-        );
+        let rest = xxhash_rust::xxh3::xxh3_64(&[shares, formation, &start].join(&u8::MAX));
         [
             large.into(),
             goal.into(),

@@ -14,8 +14,8 @@ use super::keys::{LARGE, key};
 const LEAST_LAID: u32 = 5;
 /// There are hints wherever the laid tiles alone add up to the sum.
 pub(super) const LAYERS_A_STATION: usize = 1 << (LEAST_LAID - 1);
-const STARTS_A_FORMATION: usize = 256;
-/// The chance that a hint lays a tile elsewhere than its formation does, unless that is large.
+const STARTS: usize = 256;
+/// The chance that a hint lays a tile elsewhere than the formation does, unless that is large.
 const STRAYING: f64 = 0.4;
 
 impl Course {
@@ -24,32 +24,29 @@ impl Course {
         if let Some(start) = self.start {
             return vec![key(start.bits())];
         }
-        let (first, rng) = (self.layers().start, &mut agent_rng(0, 0));
-        let formations = self.formations.iter().flat_map(|&it| [it; STARTS_A_FORMATION]);
-        formations.map(|cells| key(filled(self.laid(cells, first, 0.0, rng), rng))).collect()
+        self.made_up(self.layers().start, STARTS, 0.0, &mut agent_rng(0, 0))
     }
 
     pub(super) fn stations(&self) -> impl Iterator<Item = usize> + use<> {
         self.stretches().step_by(LAYERS_A_STATION)
     }
 
-    /// The formations themselves, at every station and without small tiles.
-    pub(super) fn outlines(&self) -> impl Iterator<Item = (usize, u64)> {
-        let at = |layer| self.formations.iter().map(move |cells| (layer, cells));
-        let outline = |(layer, cells): (usize, &&[u8])| {
-            (layer, key(self.laid(cells, layer, 0.0, &mut agent_rng(0, 0))))
-        };
-        self.stations().flat_map(at).map(outline)
+    /// The key of the formation itself, without small tiles.
+    pub(super) fn outline(&self, station: usize) -> u64 {
+        key(self.laid(station, 0.0, &mut agent_rng(0, 0)))
     }
 
     /// Keys at a station, or a few layers after it.
     pub(super) fn hints(&self, station: usize, count: usize, rng: &mut Rng) -> Vec<u64> {
-        let formations = self.formations.iter().cycle().take(count);
-        formations.map(|cells| key(filled(self.laid(cells, station, STRAYING, rng), rng))).collect()
+        self.made_up(station, count, STRAYING, rng)
+    }
+
+    fn made_up(&self, station: usize, count: usize, straying: f64, rng: &mut Rng) -> Vec<u64> {
+        (0..count).map(|_| key(filled(self.laid(station, straying, rng), rng))).collect()
     }
 
     /// The large tiles of a layer, and those that add up to the rest of its sum, from the largest down.
-    fn laid(&self, cells: &[u8], layer: usize, straying: f64, rng: &mut Rng) -> u64 {
+    fn laid(&self, layer: usize, straying: f64, rng: &mut Rng) -> u64 {
         let large = self.large as usize + (layer >> (self.goal - 1));
         let rest =
             (LEAST_LAID..self.goal).rev().filter(|exponent| layer >> (exponent - 1) & 1 == 1);
@@ -57,7 +54,7 @@ impl Course {
         for exponent in std::iter::repeat_n(LARGE, large).chain(rest) {
             let is_free = |cell: &u8| bits & at(*cell, 0xF) == 0;
             let strays = exponent < LARGE && rng.random_bool(straying);
-            let own = cells.iter().copied().find(is_free).filter(|_| !strays);
+            let own = self.formation.iter().copied().find(is_free).filter(|_| !strays);
             // A tile that strays lies at the top, or below another, so it stays put in a move up.
             let rests = |cell: &u8| *cell < 4 || !is_free(&(cell - 4));
             let others: Vec<_> = (0..12).filter(is_free).filter(rests).collect();

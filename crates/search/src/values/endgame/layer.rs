@@ -25,8 +25,6 @@ pub(super) struct Layer {
     starts: Vec<u32>,
     /// The logarithm of the best value that play is likely to meet, which is the unit of all.
     pub(super) log_unit: f64,
-    /// The bound that goes with that value.
-    pub(super) unit_bound: f32,
     /// Its claim to room in the next pass.
     pub(super) claim: f32,
 }
@@ -38,9 +36,7 @@ impl Layer {
     pub(super) fn new(kept: &[Entry], log_unit: f64, claim: f32) -> Self {
         let entries = vec![Entry::default(); kept.len() + RUN];
         let starts = vec![0; kept.len() * 2 / 3 + 2];
-        let best = kept.iter().filter(|entry| entry.value == 1.0);
-        let unit_bound = best.map(|entry| entry.bound).fold(0.0, f32::max);
-        let mut layer = Self { entries, starts, log_unit, unit_bound, claim };
+        let mut layer = Self { entries, starts, log_unit, claim };
         for entry in kept {
             let number = layer.bucket_number(entry.key);
             layer.starts[number] += 1;

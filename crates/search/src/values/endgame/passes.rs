@@ -5,13 +5,12 @@ use engine::agent_rng;
 use super::forward::Plan;
 use super::guide::LANES;
 use super::hints::LAYERS_A_STATION;
-use super::tables::{Tables, WIDEST};
+use super::tables::{GROWTH, Tables, WIDEST};
 use super::{backward, forward};
 use crate::values::solver::{Progress, SolveError, step};
 
-/// The first pass keeps about this many afterstates a layer, and each later one so many times more.
+/// The first pass keeps about this many afterstates a layer.
 const FIRST_ROOM: u64 = 60;
-const GROWTH: f64 = 1.45;
 /// Passes with less room than this trust the guide, or they would keep their first poor habits.
 const CAUTIOUS_ROOM: u64 = 300;
 const CAUTION: f32 = 1.1;
@@ -35,6 +34,7 @@ impl Tables {
 
     /// Makes the next pass, if any, on the current rayon pool. `report` returns whether to go on.
     /// The result depends neither on the threads, nor on storing the tables between passes.
+    /// The last two passes are made together, since the widest is too large to be worth storing.
     ///
     /// # Errors
     /// If it is cancelled, which leaves no tables.
@@ -56,7 +56,7 @@ impl Tables {
         let chosen = forward::choose(&mut self, plan, &mut next_layer)?;
         self.count_passes(pass + 1);
         backward::value(&mut self, chosen, &mut next_layer)?;
-        Ok(self)
+        if is_late { self.improved(report) } else { Ok(self) }
     }
 
     /// Makes all passes that are left.

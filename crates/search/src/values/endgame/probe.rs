@@ -1,8 +1,9 @@
-//! The tables inside a search, on one scale with its evaluator.
+//! The tables inside a search, which steer it toward them.
 //!
-//! A table's value is a share of what the best position is worth. Each move, the evaluator says
-//! what that is, by its mean over the safe leaves that the tables know. Those leaves then take the
-//! tables' value, with a bonus for being proven, which steers the search toward them.
+//! A table's value is a share of what the best position is worth, and the evaluator says what that
+//! is. So a kept leaf gains a part of its own value, in proportion to the table's. It must not take
+//! the table's value outright: the best leaf off the tables owes much to the evaluator's errors, so
+//! a deep search would prefer it, and put off its way in until it is trapped.
 
 use std::sync::Arc;
 
@@ -15,9 +16,8 @@ use crate::contract::error::Stopped;
 use crate::contract::evaluator::{Batch, Evaluator};
 use crate::contract::turn::Turn;
 
-/// Only leaves of this value and more set the scale.
-const SAFE: f32 = 0.9;
-const BONUS: f32 = 0.01;
+/// The tables cannot see the order of the large tiles, so the evaluator must keep the upper hand.
+const BONUS: f32 = 0.005;
 
 pub(crate) struct Probe {
     evaluator: Box<dyn Evaluator>,
@@ -26,14 +26,11 @@ pub(crate) struct Probe {
     root: Option<WideBoard>,
     /// The true exponent for each one that the evaluator sees, if the tables may be near.
     exponents: Option<[u8; 16]>,
-    /// Over the safe leaves of this move: the evaluator's values, and the tables'.
-    sums: [f32; 2],
-    known: Vec<(usize, f32)>,
 }
 
 impl Probe {
     pub(crate) fn new(evaluator: Box<dyn Evaluator>, tables: Arc<Tables>) -> Self {
-        Self { evaluator, tables, root: None, exponents: None, sums: [0.0; 2], known: Vec::new() }
+        Self { evaluator, tables, root: None, exponents: None }
     }
 
     fn turn_to(&mut self, turn: &Turn) {
@@ -48,14 +45,14 @@ impl Probe {
         let least = LEAST_STAND_IN.min(self.tables.course.goal);
         let large = real.as_flattened().iter().filter(|&&it| u32::from(it) >= least).count();
         self.exponents = (large >= self.tables.course.large as usize).then_some(exponents);
-        (self.root, self.sums) = (Some(turn.true_board()), [0.0; 2]);
+        self.root = Some(turn.true_board());
     }
 
     fn value(&self, after: Afterstate, exponents: &[u8; 16]) -> Option<f32> {
         let tiles = Tiles::of(|cell| exponents[(after.bits() >> (4 * cell) & 0xF) as usize]);
         self.tables.course.views(&tiles).find_map(|(masked, number)| {
             let entry = self.tables.layers[number].find(key(masked.bits()))?;
-            self.tables.trusts(entry.value, entry.bound, number).then_some(entry.value.min(1.0))
+            Some(entry.value.min(1.0))
         })
     }
 }
@@ -63,22 +60,12 @@ impl Probe {
 impl Evaluator for Probe {
     fn evaluate(&mut self, mut batch: Batch<'_>, turn: &mut Turn) -> Result<(), Stopped> {
         self.evaluator.evaluate(batch.reborrow(), turn)?;
-        if self.root != Some(turn.true_board()) || turn.meter.simulations == 0 {
+        if self.root != Some(turn.true_board()) {
             self.turn_to(turn);
         }
         let Some(exponents) = self.exponents else { return Ok(()) };
-        self.known.clear();
-        for (place, &after) in batch.afterstates.iter().enumerate() {
-            if let Some(value) = self.value(after, &exponents) {
-                self.known.push((place, value));
-                if value >= SAFE {
-                    self.sums = [self.sums[0] + batch.values[place], self.sums[1] + value];
-                }
-            }
-        }
-        if self.sums[1] > 0.0 {
-            let scale = (1.0 + BONUS) * self.sums[0] / self.sums[1];
-            self.known.iter().for_each(|&(place, value)| batch.values[place] = scale * value);
+        for (value, &after) in batch.values.iter_mut().zip(batch.afterstates) {
+            *value *= 1.0 + BONUS * self.value(after, &exponents).unwrap_or(0.0);
         }
         Ok(())
     }

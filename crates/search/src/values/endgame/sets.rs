@@ -4,7 +4,7 @@ use engine::FourChance;
 
 use super::course::Course;
 use super::tables::Tables;
-use crate::values::solver::SolveError;
+use crate::values::solver::{Bytes, SolveError};
 
 /// A named budget of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,19 +20,17 @@ pub enum TableSet {
 
 /// A block of two rows, which grows by a column at a time.
 const BLOCK: &[u8] = &[0, 1, 4, 5, 2, 6, 3, 7, 11, 10];
-/// The same with its sixth tile at the far edge, and a square with two tiles across a gap.
-const OPEN_BLOCK: &[u8] = &[0, 1, 4, 5, 2, 7, 3, 8];
-const SQUARE_AND_PAIR: &[u8] = &[0, 1, 4, 5, 3, 7, 2, 6];
 
 const TRIAL: Course =
-    Course { large: 6, goal: 5, from: 0, shares: &[1], formations: &[BLOCK], start: None };
+    Course { large: 6, goal: 5, from: 0, shares: &[1], formation: BLOCK, start: None };
 
+/// A stretch's share follows how often games meet it, and how much more room lessens its risk.
 const LATE_GAME: Course = Course {
     large: 3,
     goal: 10,
     from: 512,
-    shares: &[10, 10, 20, 18, 30, 7, 5],
-    formations: &[BLOCK, BLOCK, OPEN_BLOCK, SQUARE_AND_PAIR],
+    shares: &[8, 7, 25, 13, 35, 5, 7],
+    formation: BLOCK,
     start: None,
 };
 
@@ -63,8 +61,8 @@ impl TableSet {
         }
     }
 
-    /// About the most memory that building it takes, and the most disk.
-    pub fn bytes(self) -> (u64, u64) {
+    /// About how much room it takes.
+    pub fn bytes(self) -> Bytes {
         let (course, budget) = self.plan();
         Tables::bytes_for(&course, budget)
     }

@@ -4,9 +4,11 @@ use engine::FourChance;
 
 use super::course::Course;
 use super::guide::Guide;
-use super::layer::Layer;
-use crate::values::solver::SolveError;
+use super::layer::{Entry, Layer};
+use crate::values::solver::{Bytes, SolveError};
 
+/// Each pass keeps so many times more afterstates than the last.
+pub(super) const GROWTH: f64 = 1.45;
 /// Passes grow to so many times the budget, since a wider table finds better play. The last pass
 /// keeps only what that play needs.
 pub(super) const WIDEST: u64 = 2;
@@ -42,19 +44,23 @@ impl Tables {
             |number| Layer::new(&[], if number < last { 0.0 } else { LOG_OF_A_FAILURE }, 1.0);
         let guides = (0..=course.guide_of(last)).map(|_| Guide::new(budget));
         let mut guides = guides.collect::<Result<Vec<_>, _>>().map_err(SolveError::Io)?;
-        for (layer, outline) in course.outlines() {
-            guides[course.guide_of(layer)].favour(outline);
+        for station in course.stations() {
+            guides[course.guide_of(station)].favour(course.outline(station));
         }
         let layers = (0..last + 2).map(layer).collect();
         Ok(Self { course, budget, four_chance, passes_done: 0, layers, guides, caution: 1.0 })
     }
 
-    /// About the most memory and disk that building such tables takes.
-    pub(super) fn bytes_for(course: &Course, budget: u64) -> (u64, u64) {
+    pub(super) fn bytes_for(course: &Course, budget: u64) -> Bytes {
         let guides = 4 * Guide::length_for(budget) * (course.guide_of(usize::MAX) as u64 + 1);
         let widest = WIDEST * budget;
-        // A sixteenth more is for the layers under way. A checkpoint is written beside the last.
-        (Layer::BYTES_AN_ENTRY * (widest + widest / 16) + guides, 2 * (16 * widest + guides))
+        let last_checkpoint = (widest as f64 / GROWTH) as u64;
+        Bytes {
+            to_hold: Layer::BYTES_AN_ENTRY * budget + guides,
+            // An eighth more is for the layers under way.
+            to_solve: Layer::BYTES_AN_ENTRY * (widest + widest / 8) + guides,
+            on_disk: size_of::<Entry>() as u64 * (last_checkpoint + budget) + 2 * guides,
+        }
     }
 
     /// How many afterstates they keep.

@@ -60,6 +60,17 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// About how much room something that is solved takes.
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes {
+    /// The memory for the finished answer.
+    pub to_hold: u64,
+    /// The most memory while it is solved.
+    pub to_solve: u64,
+    /// The most disk, with its checkpoint.
+    pub on_disk: u64,
+}
+
 /// Hears of progress, and returns whether to go on.
 pub(crate) type Report<'a> = &'a dyn Fn(Progress) -> bool;
 
