@@ -24,8 +24,8 @@ pub(super) struct SharedWeights<'a, N> {
 #[derive(Clone, Copy)]
 pub(super) struct Pace {
     pub(super) rate: f32,
-    /// The share of its target that an afterstate loses if it [strays](steering::strays).
-    pub(super) straying_loss: f32,
+    /// How much of its [loss](steering::loss) an afterstate still bears.
+    pub(super) steering: f32,
 }
 
 impl<'a, N: Number> SharedWeights<'a, N> {
@@ -40,7 +40,7 @@ impl<'a, N: Number> SharedWeights<'a, N> {
         &self,
         simd: S,
         recipe: &Recipe,
-        Pace { rate, straying_loss }: Pace,
+        Pace { rate, steering }: Pace,
         afters: &[Afterstate],
         rewards: &[f32],
         lookups: &mut Lookups,
@@ -63,8 +63,8 @@ impl<'a, N: Number> SharedWeights<'a, N> {
             for (number, reward) in rewards.iter().enumerate() {
                 let indices = lookups.of(number, patterns);
                 let value = sum(simd, indices, |index| this.weights[index].read(), || ());
-                if straying_loss > 0.0 && steering::strays(afters[number]) {
-                    target *= 1.0 - straying_loss;
+                if steering > 0.0 {
+                    target *= 1.0 - steering * steering::loss(recipe, afters[number]);
                 }
                 let error = target - value;
                 let step = error * rate / (8 * patterns.len()) as f32;

@@ -233,7 +233,7 @@ impl<N: Number> Learner<'_, N> {
     fn learn_from<S: Simd>(&self, simd: S, episode: &mut Episode) {
         let pace = Pace {
             rate: self.recipe.rate_at(episode.number, self.block.moves()) as f32,
-            straying_loss: self.endgames.map_or(0.0, |_| steering::loss(self.block.moves())),
+            steering: steering::strength(self.block.moves()),
         };
         let Episode { afters, rewards, choices, .. } = episode;
         afters.reverse();

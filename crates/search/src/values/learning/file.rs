@@ -3,9 +3,9 @@
 //! A network is one `F32` tensor, `weights`, holding the patterns' tables in order. A checkpoint
 //! adds `coherence`. The metadata holds the format, its version, the recipe and a checksum.
 //!
-//! Version 2 adds the settings that a plain recipe lacks, and version 3 the rules and the start. A
-//! file has the lowest version that can say all of its recipe, since more programs read that. They
-//! must refuse the others, or they would misread them.
+//! Version 2 adds the settings that a plain recipe lacks, and version 3 the rules, the start and
+//! the corner. A file has the lowest version that can say all of its recipe, since more programs
+//! read that. They must refuse the others, or they would misread them.
 
 use std::io::{self, Read, Write};
 use std::str::FromStr;
@@ -23,7 +23,7 @@ use crate::values::memory::Floats;
 pub(super) const NETWORK: &str = "2048-ntuple";
 pub(super) const CHECKPOINT: &str = "2048-ntuple-checkpoint";
 const LATEST_VERSION: u32 = 3;
-const SINCE_VERSION_3: [&str; 4] = ["size", "four_chance", "initial", "from"];
+const SINCE_VERSION_3: [&str; 5] = ["size", "four_chance", "corner", "initial", "from"];
 const TENSORS: [&str; 2] = ["weights", "coherence"];
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 

@@ -27,6 +27,7 @@ pub struct Recipe {
     pub(super) restarts: u64,
     pub(super) corrected: bool,
     pub(super) redundant: bool,
+    pub(super) corner: bool,
     pub(super) endgame: Option<TableSet>,
     pub(super) initial: f64,
     pub(super) seed: u64,
@@ -103,6 +104,8 @@ impl Recipe {
         let redundant = read.flag("redundant", [true, false], help)?;
 
         read.stored = Stored::IfChanged;
+        let help = "Whether a young network is steered to keep its largest tile in a corner";
+        let corner = read.flag("corner", [size == Size::STANDARD, false], help)?;
         let help = "The endgame tables that play where they apply, for the network to lead into";
         let sets = TableSet::ALL.iter().map(|&set| (set.name(), Some(set)));
         let sets = Vec::from_iter([("none", None)].into_iter().chain(sets));
@@ -139,6 +142,7 @@ impl Recipe {
             restarts,
             corrected,
             redundant,
+            corner,
             endgame,
             initial,
             seed,
@@ -149,8 +153,11 @@ impl Recipe {
 
     /// The recipe whose [`stored`](Self::stored) settings `find` looks up by name.
     pub fn from_stored(find: impl Fn(&str) -> Option<String>) -> Result<Self, LearnError> {
-        let names = Self::default().settings.into_iter().map(|setting| setting.name);
-        let found = Vec::from_iter(names.filter_map(|name| Some((name, find(name)?))));
+        let plain = Self::new([("episodes", "1")])?.settings;
+        let found = Vec::from_iter(plain.into_iter().filter_map(|it| {
+            let implied = it.text.filter(|_| it.stored == Stored::IfChanged);
+            Some((it.name, find(it.name).or(implied)?))
+        }));
         let recipe = Self::new(found.iter().map(|(name, text)| (*name, text.as_str())))?;
         if let Some((name, _)) = recipe.stored().find(|(name, _)| find(name).is_none()) {
             return Err(LearnError::setting(name, format!("`{name}` is missing")));

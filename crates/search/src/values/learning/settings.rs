@@ -46,7 +46,7 @@ pub(super) enum Stored {
     Always,
     /// Unless the whole recipe is plain.
     Together,
-    /// Unless it has its default, which must then be the same for both budgets, and never change.
+    /// Unless it has the plain recipe's default, which must never change.
     IfChanged,
 }
 

@@ -167,8 +167,8 @@ fn a_plain_recipe_gives_the_file_that_it_gave_in_version_1() {
 fn recipes_keep_the_words_that_released_caches_file_them_under() {
     let recommended = "patterns 01 45, moves 9, method tc, rate 1, seed 1, cooling 0.2, \
         lambda 0.5, reward constant, downgrade 4096, restarts 2, corrected true, redundant true";
-    assert_eq!(recipe("10,45", "moves=9").to_string(), recommended);
-    let steered = recipe("01 45", "moves=9 endgame=tiny");
+    assert_eq!(recipe("10,45", "moves=9 corner=false").to_string(), recommended);
+    let steered = recipe("01 45", "moves=9 corner=false endgame=tiny");
     assert_eq!(steered.to_string(), format!("{recommended}, endgame tiny"));
     let plain = recipe("01 45", "episodes=9 method=td lambda=0.0 endgame=none");
     assert_eq!(plain.to_string(), "patterns 01 45, episodes 9, method td, rate 0.1, seed 1");
