@@ -96,6 +96,7 @@ impl Blueprint {
             model: self.model,
             rng: agent_rng(0, 0),
             meter: Meter::new(self.budget(), setup.cancel.clone()),
+            thrift: self.common.thrift,
             meaning: self.meaning(setup)?,
             orientation: None,
         })

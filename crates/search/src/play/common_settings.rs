@@ -1,9 +1,10 @@
-//! What any agent can be given, whatever its kind: a downgraded board, and endgame tables.
+//! What any agent can be given, whatever its kind: a downgraded board, endgame tables and thrift.
 
 use std::iter::once;
 
 use engine::Rules;
 
+use super::thrift::Thrift;
 use crate::contract::params::{ParamError, Params, Value};
 use crate::contract::setup::Need;
 use crate::values::endgame::TableSet;
@@ -26,6 +27,7 @@ pub(super) struct CommonSettings {
     /// The tile from which boards are downgraded. `None` leaves that to the evaluator.
     pub(super) downgrade: Option<u32>,
     pub(super) endgame: Option<TableSet>,
+    pub(super) thrift: Thrift,
 }
 
 impl CommonSettings {
@@ -50,7 +52,7 @@ impl CommonSettings {
                 return Err(params.refuse("endgame", reason));
             }
         }
-        Ok(Self { downgrade, endgame })
+        Ok(Self { downgrade, endgame, thrift: Thrift::read(params)? })
     }
 }
 

@@ -6,4 +6,5 @@ mod orientation;
 pub(crate) mod player;
 pub(crate) mod registry;
 pub(crate) mod signature;
+mod thrift;
 pub(crate) mod together;

@@ -6,6 +6,7 @@ use engine::{Board, Game, Rng, Rules, Symmetry, WideBoard, agent_rng};
 use rand::Rng as _;
 
 use super::orientation::upright;
+use super::thrift::Thrift;
 use crate::contract::agent::{Agent, Decision, GameStart};
 use crate::contract::batching::Company;
 use crate::contract::budget::{Meter, Work};
@@ -43,6 +44,7 @@ pub struct Player {
     pub(super) model: Rules,
     pub(super) rng: Rng,
     pub(super) meter: Meter,
+    pub(super) thrift: Thrift,
     pub(super) meaning: Meaning,
     /// Settled by the first position of a game.
     pub(super) orientation: Option<Symmetry>,
@@ -105,7 +107,7 @@ impl Player {
             self.orientation = None;
         }
         let orientation = *self.orientation.get_or_insert_with(|| upright(board, self.model.size));
-        self.meter.start_move();
+        self.meter.start_move(self.thrift.share(true_board, self.model.size));
         let advice = self.tables.as_ref().and_then(|tables| tables.advice(true_board));
         if let Some(direction) = advice.filter(|_| !is_analysis) {
             return Ok((Decision::new(direction), self.meter.end_move()));

@@ -78,3 +78,17 @@ fn a_counted_budget_is_kept_on_average_over_a_game() {
         }
     }
 }
+
+#[test]
+fn thrift_saves_the_budget_for_boards_with_many_different_tiles() {
+    for (position, different, simulations) in [
+        ("4096 2048 1024 512/32 64 128 256/16 8 4 2/. . . 2", 12, 4000),
+        ("4096 2048 1024 512/32 64 128 256/16 16 4 2/. . . 2", 11, 2000),
+        ("4096 4096 1024 512/32 32 128 256/16 16 4 2/. . . 2", 9, 500),
+    ] {
+        for (kind, trees) in [("flat:", 1), ("mcts:", 1), ("mcts:trees=2,", 2)] {
+            let (_, work) = analyze(&format!("{kind}budget.simulations=4000,thrift=2"), position);
+            assert_eq!(work.simulations, trees * simulations, "{kind} {different}");
+        }
+    }
+}

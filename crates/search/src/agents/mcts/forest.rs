@@ -92,7 +92,7 @@ impl Agent for Forest {
 
     fn choose(&mut self, turn: &mut Turn) -> Result<Decision, AgentError> {
         const PANICKED: &str = "the thread of one of its trees panicked";
-        let order = (turn.question, turn.meter.started);
+        let order = (turn.question, turn.meter.share, turn.meter.started);
         for (helper, grove) in self.helpers.iter().zip(&mut self.groves[1..]) {
             helper.orders.send((std::mem::take(grove), order)).map_err(|_| PANICKED)?;
         }
@@ -124,12 +124,12 @@ impl Agent for Forest {
     }
 }
 
-/// What to search, and when the move began.
-type Order = (Question, Instant);
+/// What to search, with what share of the budget, and when the move began.
+type Order = (Question, f64, Instant);
 
-fn search_all(grove: &mut Grove, (question, started): Order) {
+fn search_all(grove: &mut Grove, (question, share, started): Order) {
     for Companion { mcts, meter, rng, found, .. } in grove {
-        meter.start_move();
+        meter.start_move(share);
         meter.started = started;
         let company = &Company::default();
         let verdict = mcts.search(&mut Turn { question, rng, meter, salvaged: None, company });

@@ -24,6 +24,17 @@ impl Budget {
     pub const fn simulations(count: u64) -> Self {
         Self { simulations: Some(count), ..Self::UNLIMITED }
     }
+
+    /// A share of each limit. Counts are rounded up.
+    pub(super) fn times(self, share: f64) -> Self {
+        let count = |limit: Option<u64>| Some((limit? as f64 * share).ceil() as u64);
+        Self {
+            descents: count(self.descents),
+            simulations: count(self.simulations),
+            steps: count(self.steps),
+            time: self.time.map(|time| time.mul_f64(share)),
+        }
+    }
 }
 
 /// Work done on one move.

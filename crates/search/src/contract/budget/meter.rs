@@ -62,8 +62,11 @@ impl Grant {
 }
 
 pub(crate) struct Meter {
+    whole: Budget,
+    /// How much of the whole budget this move gets, and what that comes to.
+    pub(crate) share: f64,
     pub(crate) budget: Budget,
-    /// What this move may use: the budget, less the spare time and what is `owed`.
+    /// What this move may use: its budget, less the spare time and what is `owed`.
     limits: Budget,
     /// It describes the machine, so it outlasts a game.
     spare_time: Option<SpareTime>,
@@ -89,11 +92,12 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn new(budget: Budget, cancel: Arc<AtomicBool>) -> Self {
-        let spare_time = budget.time.map(SpareTime::new);
         Self {
+            whole: budget,
+            share: 1.0,
             budget,
-            limits: Budget { time: spare_time.map(SpareTime::deadline), ..budget },
-            spare_time,
+            limits: budget,
+            spare_time: budget.time.map(SpareTime::new),
             owed: Work::default(),
             cancel,
             failure: None,
@@ -112,7 +116,9 @@ impl Meter {
         (self.previous, self.owed) = Default::default();
     }
 
-    pub(crate) fn start_move(&mut self) {
+    pub(crate) fn start_move(&mut self, share: f64) {
+        (self.share, self.budget) = (share, self.whole.times(share));
+        self.limits.time = self.spare_time.map(|spare| spare.deadline().mul_f64(share));
         let less = |limit: Option<u64>, owed| Some(limit?.saturating_sub(owed).max(1));
         self.limits.descents = less(self.budget.descents, self.owed.descents);
         self.limits.simulations = less(self.budget.simulations, self.owed.simulations);
@@ -131,7 +137,6 @@ impl Meter {
             self.owed.steps = over(self.budget.steps, steps + work.steps);
             self.previous = work;
             self.spare_time.iter_mut().for_each(|spare| spare.learn(work.time));
-            self.limits.time = self.spare_time.map(SpareTime::deadline);
         }
         self.add_from_elsewhere(work);
         Work { time: work.time, ..std::mem::take(&mut self.elsewhere) }
