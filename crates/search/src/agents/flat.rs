@@ -161,7 +161,7 @@ impl Flat {
         share: f64,
         next_round: Option<(usize, f64)>,
     ) -> Result<(), Stopped> {
-        let is_timed = turn.budget().time.is_some();
+        let is_timed = turn.meter.is_timed();
         let most = if is_timed { MAX_TIMED_SAMPLES } else { MAX_OVERLAPPING_SAMPLES };
         // Batches do not shrink towards a deadline, since small ones leave lanes idle.
         let mut pace = 1;

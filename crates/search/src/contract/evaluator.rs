@@ -101,10 +101,7 @@ impl Turn<'_> {
         let outcome = evaluator
             .evaluate(batch.reborrow(), self)
             .map_err(|Stopped| self.salvaged.unwrap_or(0));
-        if outcome.is_err()
-            && self.meter.budget.time.is_none()
-            && !self.is_spent()
-            && self.salvaged.is_none()
+        if outcome.is_err() && !self.meter.is_timed() && !self.is_spent() && self.salvaged.is_none()
         {
             self.fail("the evaluator stopped, though the budget was not spent");
         }

@@ -82,7 +82,7 @@ impl Turn<'_> {
 
     /// The limits for this move.
     pub fn budget(&self) -> Budget {
-        self.meter.budget
+        self.meter.budget()
     }
 
     /// Whether the budget is used up, or the run is cancelled.

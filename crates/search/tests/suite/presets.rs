@@ -51,6 +51,19 @@ fn uct_agrees_with_the_textbook_in_its_root_visits_and_values() {
 }
 
 #[test]
+fn a_preset_with_stratified_spawns_values_whole_boards() {
+    for (evaluator, expand) in [("heuristic", "board"), ("net", "move")] {
+        let configured = |more: &str| {
+            let spec =
+                format!("mcts:preset=uct,chance=stratified,evaluator.kind={evaluator}{more}");
+            let blueprint = mctx::registry().configure(&spec.parse().unwrap(), Size::STANDARD);
+            Vec::from_iter(blueprint.unwrap().parameters().iter().map(|it| it.value.clone()))
+        };
+        assert_eq!(configured(""), configured(&format!(",expand={expand}")));
+    }
+}
+
+#[test]
 fn a_preset_makes_one_evaluation_a_descent_and_does_not_follow_its_evaluator() {
     for preset in PRESETS {
         let settings = ["rollout", "heuristic", "net"].map(|evaluator| {

@@ -19,6 +19,18 @@ pub(crate) enum Found<T> {
     Damaged(String),
 }
 
+impl<T> Found<T> {
+    /// What there is to use, for a caller that will otherwise build it.
+    pub(crate) fn usable(self, watch: &Watch) -> Option<T> {
+        match self {
+            Self::Sound(value) => return Some(value),
+            Self::Damaged(cause) => watch.warn(format!("{cause}; building it again")),
+            Self::Missing => {}
+        }
+        None
+    }
+}
+
 /// The folder of all entries. It need not exist yet.
 pub(crate) fn cache_folder() -> Result<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
@@ -47,12 +59,7 @@ pub(crate) fn read_or_build<T>(
         return Ok(value);
     }
     let _lock = wait_for_lock(folder, watch)?;
-    match read()? {
-        Found::Sound(value) => return Ok(value),
-        Found::Damaged(cause) => watch.warn(format!("{cause}; building it again")),
-        Found::Missing => {}
-    }
-    build()
+    read()?.usable(watch).map_or_else(build, Ok)
 }
 
 fn wait_for_lock(folder: &Path, watch: &Watch) -> Result<FolderLock> {

@@ -122,14 +122,8 @@ pub(crate) fn cached<P: Problem>(problem: P, threads: usize, watch: &Watch) -> R
         pool.broadcast(|_| std::hint::black_box(Box::new(0)));
         check_memory(bytes.to_solve, &name)?;
         check_disk(bytes.on_disk, &checkpoint_of(&path), &name)?;
-        let (verb, so_far) = match read(problem, &checkpoint_of(&path)) {
-            Found::Sound(so_far) => ("Resuming", Some(so_far)),
-            Found::Damaged(cause) => {
-                watch.warn(format!("{cause}; building it again"));
-                ("Computing", None)
-            }
-            Found::Missing => ("Computing", None),
-        };
+        let so_far = read(problem, &checkpoint_of(&path)).usable(watch);
+        let verb = if so_far.is_some() { "Resuming" } else { "Computing" };
         watch.note(format!("{verb} {name} once, into {}", path.display()));
         pool.install(|| solve(problem, so_far, &path, watch))
     };

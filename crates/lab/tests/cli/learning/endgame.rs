@@ -60,6 +60,17 @@ fn the_games_of_version_1_open_but_never_mix_with_those_of_new_tables() {
 }
 
 #[test]
+fn shards_that_played_from_two_versions_of_the_tables_are_not_merged() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.toml", fs::read(fixture("endgame-v1/config.toml")).unwrap());
+    sandbox.succeed("run e.toml --shard 0/2 --out a");
+    sandbox.succeed("run e.toml --shard 1/2 --out b");
+    let manifest = fs::read_to_string(sandbox.path("b/manifest.json")).unwrap();
+    sandbox.write("b/manifest.json", manifest.replace("0000000000000002", "0000000000000003"));
+    sandbox.assert_refused("merge a b --out both", "it played from endgame tables");
+}
+
+#[test]
 fn a_random_agent_with_tables_keeps_the_formation() {
     let sandbox = Sandbox::new();
     sandbox.write("late.txt", "4096 2048 256 2/1024 512 128 4/4 8 2 ./2 . . .\n");

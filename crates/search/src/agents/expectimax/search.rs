@@ -102,7 +102,7 @@ impl Search {
         depth: u32,
         reach: f32,
     ) -> Result<f32, Stopped> {
-        if turn.budget().time.is_none() || turn.meter.steps >= self.next_check {
+        if !turn.meter.is_timed() || turn.meter.steps >= self.next_check {
             self.next_check = turn.meter.steps + STEPS_BETWEEN_CLOCK_CHECKS;
             if turn.is_spent() {
                 return Err(Stopped);

@@ -58,6 +58,10 @@ const PRESETS: Rows = &[
     ("preset=ments scaling=none",     "tau=30"),
     ("preset=alphazero",              "selection=puct puct_base=19652 scaling=siblings noise_alpha=0.3"),
     ("preset=gumbel",                 "selection=gumbel root=gumbel value_scale=0.1 final=value"),
+
+    // Averaged by probability, a board counts in full, so all of its moves need values.
+    ("chance=stratified",        "expand=board"),
+    ("chance=stratified boards", "expand=move"),
 ];
 
 /// The lab's own search, which follows its evaluator.

@@ -63,9 +63,8 @@ impl Grant {
 
 pub(crate) struct Meter {
     whole: Budget,
-    /// How much of the whole budget this move gets, and what that comes to.
+    /// How much of the whole budget this move gets.
     pub(crate) share: f64,
-    pub(crate) budget: Budget,
     /// What this move may use: its budget, less the spare time and what is `owed`.
     limits: Budget,
     /// It describes the machine, so it outlasts a game.
@@ -95,7 +94,6 @@ impl Meter {
         Self {
             whole: budget,
             share: 1.0,
-            budget,
             limits: budget,
             spare_time: budget.time.map(SpareTime::new),
             owed: Work::default(),
@@ -112,17 +110,26 @@ impl Meter {
         }
     }
 
+    pub(crate) fn budget(&self) -> Budget {
+        self.whole.times(self.share)
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        self.whole.time.is_some()
+    }
+
     pub(crate) fn start_game(&mut self) {
         (self.previous, self.owed) = Default::default();
     }
 
     pub(crate) fn start_move(&mut self, share: f64) {
-        (self.share, self.budget) = (share, self.whole.times(share));
+        self.share = share;
+        let budget = self.budget();
         self.limits.time = self.spare_time.map(|spare| spare.deadline().mul_f64(share));
         let less = |limit: Option<u64>, owed| Some(limit?.saturating_sub(owed).max(1));
-        self.limits.descents = less(self.budget.descents, self.owed.descents);
-        self.limits.simulations = less(self.budget.simulations, self.owed.simulations);
-        self.limits.steps = less(self.budget.steps, self.owed.steps);
+        self.limits.descents = less(budget.descents, self.owed.descents);
+        self.limits.simulations = less(budget.simulations, self.owed.simulations);
+        self.limits.steps = less(budget.steps, self.owed.steps);
         (self.has_looked, self.descents) = (false, None);
         (self.simulations, self.steps, self.started) = (0, 0, Instant::now());
     }
@@ -131,10 +138,10 @@ impl Meter {
         let work = self.work(self.elapsed());
         if work.simulations > 0 {
             let over = |limit: Option<u64>, used: u64| used.saturating_sub(limit.unwrap_or(used));
-            let Work { descents, simulations, steps, .. } = self.owed;
-            self.owed.descents = over(self.budget.descents, descents + work.descents);
-            self.owed.simulations = over(self.budget.simulations, simulations + work.simulations);
-            self.owed.steps = over(self.budget.steps, steps + work.steps);
+            let (budget, Work { descents, simulations, steps, .. }) = (self.budget(), self.owed);
+            self.owed.descents = over(budget.descents, descents + work.descents);
+            self.owed.simulations = over(budget.simulations, simulations + work.simulations);
+            self.owed.steps = over(budget.steps, steps + work.steps);
             self.previous = work;
             self.spare_time.iter_mut().for_each(|spare| spare.learn(work.time));
         }
@@ -261,7 +268,7 @@ impl Meter {
 
     /// Reads the clock only under a time budget.
     fn so_far(&self) -> Work {
-        let time = self.budget.time.map_or(Duration::ZERO, |_| self.elapsed());
+        let time = if self.is_timed() { self.elapsed() } else { Duration::ZERO };
         Work { time, ..self.counted() }
     }
 

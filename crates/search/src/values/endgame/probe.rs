@@ -16,7 +16,7 @@ use crate::contract::error::Stopped;
 use crate::contract::evaluator::{Batch, Evaluator};
 use crate::contract::turn::Turn;
 
-/// The tables cannot see the order of the large tiles, so the evaluator must keep the upper hand.
+/// The most that a leaf gains, as a share of its value.
 const BONUS: f32 = 0.005;
 
 pub(crate) struct Probe {

@@ -1,7 +1,7 @@
 //! Steers a young network toward a good layout of its large tiles.
 //!
 //! A network takes up a layout in its first few million moves, and then learns only that one well.
-//! Left alone, one in ten puts its largest tile beside the corner, and none builds the block of the
+//! Left alone, an odd one puts its largest tile beside the corner, and none builds the block of the
 //! endgame tables. So an afterstate that strays loses a share of its target, which fades to nothing.
 
 use engine::{Afterstate, Board, Size};

@@ -28,7 +28,7 @@ impl Deadline {
 
     /// A wait went past the deadline, and was given up.
     pub(super) fn overran(&mut self, meter: &Meter) {
-        let most = meter.budget.time.unwrap_or_default() / 4;
+        let most = meter.budget().time.unwrap_or_default() / 4;
         self.margin = self.margin.mul_f64(GROWTH).max(LEAST_MARGIN).min(most);
     }
 }

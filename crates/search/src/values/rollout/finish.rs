@@ -29,7 +29,7 @@ impl Finish {
     }
 
     pub(super) fn is_due(&self, turn: &Turn) -> bool {
-        let is_timed = turn.budget().time.is_some();
+        let is_timed = turn.meter.is_timed();
         self.cuts.len() >= if is_timed { MAX_WAITING_WHEN_TIMED } else { MAX_WAITING }
     }
 

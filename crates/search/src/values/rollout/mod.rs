@@ -111,7 +111,7 @@ impl Evaluator for RolloutEvaluator {
     fn evaluate(&mut self, batch: Batch<'_>, turn: &mut Turn) -> Result<(), Stopped> {
         let Batch { afterstates, values, samples, upcoming, is_announced, .. } = batch;
         let stands_alone = samples == 1 && !is_announced && upcoming.afterstates.is_empty();
-        let is_shared = stands_alone && turn.company.has_others() && turn.budget().time.is_none();
+        let is_shared = stands_alone && turn.company.has_others() && !turn.meter.is_timed();
         if is_shared {
             self.shared.play(afterstates, turn.orientation_for(self.policy), turn)?;
         } else if !is_announced {
