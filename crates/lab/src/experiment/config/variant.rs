@@ -136,8 +136,11 @@ impl Variant {
         parameters.filter_map(|known| Some((known.path.as_str(), known.value.as_ref()?)))
     }
 
-    pub(crate) fn budget(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.parameters().filter(|(path, _)| is_inside(path, "budget"))
+    /// A limit that only one of their kinds has, such as a depth, is no difference.
+    pub(crate) fn has_budget_of(&self, other: &Self) -> bool {
+        let mut limits = self.parameters().filter(|(path, _)| is_inside(path, "budget"));
+        self.blueprint.budget() == other.blueprint.budget()
+            && limits.all(|(path, value)| other.parameter(path).is_none_or(|it| it == value))
     }
 
     /// Text that is equal for two variants just if they are the same agent, however spelled.

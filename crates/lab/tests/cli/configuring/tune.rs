@@ -89,3 +89,16 @@ fn a_killed_tuning_carries_on_to_the_same_winner() {
     assert_eq!(sandbox.path("cache").read_dir().unwrap().count(), 0);
     assert_eq!(sandbox.succeed(&line[..4]).as_bytes(), resumed.stdout);
 }
+
+#[test]
+fn only_budgets_that_differ_are_warned_of() {
+    let sandbox = with_config(
+        "games = 8\nsize = '2x2'\n[agents.a]\nkind = 'expectimax'\nbudget.simulations = 9\n",
+    );
+    let warns = |sweep| {
+        let said = sandbox.messages(format!("tune e.toml --set agents.a.sweep.{sweep}"), 0);
+        said.contains("the budgets of `a` differ")
+    };
+    let sweeps = ["kind=[mcts,expectimax]", "budget.depth=[1,2]", "budget.simulations=[9,99]"];
+    assert_eq!(sweeps.map(warns), [false, true, true]);
+}
