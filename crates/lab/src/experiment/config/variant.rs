@@ -136,11 +136,13 @@ impl Variant {
         parameters.filter_map(|known| Some((known.path.as_str(), known.value.as_ref()?)))
     }
 
-    /// A limit that only one of their kinds has, such as a depth, is no difference.
-    pub(crate) fn has_budget_of(&self, other: &Self) -> bool {
-        let mut limits = self.parameters().filter(|(path, _)| is_inside(path, "budget"));
-        self.blueprint.budget() == other.blueprint.budget()
-            && limits.all(|(path, value)| other.parameter(path).is_none_or(|it| it == value))
+    /// A limit that only some of their kinds have, such as a depth, is compared among those.
+    pub(crate) fn budgets_differ(variants: &[Self]) -> bool {
+        let parameters = variants.iter().flat_map(Self::parameters);
+        let mut limits = parameters.filter(|(path, _)| is_inside(path, "budget"));
+        let mut first = std::collections::HashMap::new();
+        variants.iter().any(|it| it.blueprint.budget() != variants[0].blueprint.budget())
+            || limits.any(|(path, value)| *first.entry(path).or_insert(value) != value)
     }
 
     /// Text that is equal for two variants just if they are the same agent, however spelled.

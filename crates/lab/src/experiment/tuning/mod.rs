@@ -65,7 +65,7 @@ impl Tuning<'_> {
         let (mut variants, mut seen) = (Vec::new(), HashSet::new());
         for spaces in &tables {
             let corners = spaces.iter().map(Space::corners).collect::<Result<Vec<_>>>()?.concat();
-            if corners.windows(2).any(|pair| !pair[0].has_budget_of(&pair[1])) {
+            if Variant::budgets_differ(&corners) {
                 let table = spaces[0].table();
                 watch.warn(format!("the budgets of `{table}` differ, which favours the largest"));
             }

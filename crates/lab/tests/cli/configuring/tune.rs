@@ -101,4 +101,5 @@ fn only_budgets_that_differ_are_warned_of() {
     };
     let sweeps = ["kind=[mcts,expectimax]", "budget.depth=[1,2]", "budget.simulations=[9,99]"];
     assert_eq!(sweeps.map(warns), [false, true, true]);
+    assert!(warns("budget.depth=[1,2] --set agents.a.sweep.kind=[expectimax,mcts]"));
 }
